@@ -1,0 +1,1 @@
+"""The `immunize` command: parses arguments, calls the SDK and prints."""

@@ -1,0 +1,123 @@
+"""What a plugin implements. An entry point names an object, or a class that takes no arguments."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterable, Sequence
+    from pathlib import Path
+
+    from immunize_core._events import Event, Reply, Wake
+    from immunize_core._facts import ProjectFacts
+    from immunize_core._failure import Failure
+    from immunize_core._findings import Finding, Source
+    from immunize_core._pattern import Guard, Match, Pattern, Proof
+    from immunize_core._project import Project
+    from immunize_core._proof import ProofContext
+    from immunize_core._values import Emitted, Immunity, Record
+
+
+class Plugin(Protocol):
+    name: str
+    api_version: int
+
+
+@runtime_checkable
+class Matcher(Plugin, Protocol):
+    """Finds the patterns that explain a failure."""
+
+    def validate(self, pattern: Pattern) -> None:
+        """Raise `ImmunizeError`, naming the field, if `pattern.match` is not usable."""
+
+    def match(self, failure: Failure, patterns: Sequence[Pattern]) -> Sequence[Match]:
+        """Return at most one match for each pattern, best first.
+
+        `patterns` holds those that name this matcher. Where several explain one diagnostic,
+        the most specific gets it.
+        """
+
+
+@runtime_checkable
+class Verifier(Plugin, Protocol):
+    """Runs a pattern's fixtures, always in a temporary copy."""
+
+    def toolchain(self, pattern: Pattern, context: ProofContext) -> str:
+        """Name, without starting a process, what would run the proof. It keys the proof cache."""
+
+    def verify(self, pattern: Pattern, context: ProofContext) -> Proof:
+        """Return `executed`, `failed` or `unavailable`."""
+
+
+@runtime_checkable
+class Emitter(Plugin, Protocol):
+    """Says which files the immunities call for. Pure: the core does all the writing.
+
+    An emitter that sets `on_by_default = False` runs only where the configuration names it.
+    """
+
+    paths: tuple[str, ...]
+    """Globs for each path that it may write. `*` stays within a folder, `**/` spans folders."""
+
+    def emit(self, immunities: Sequence[Immunity], facts: ProjectFacts) -> Iterable[Emitted]: ...
+
+
+@runtime_checkable
+class Store(Plugin, Protocol):
+    """Local history. Safe for many processes at once; trouble is a `StoreError`."""
+
+    def open(self, folder: Path) -> str | None:
+        """Use the `.immunize` folder, writing only under its `local`.
+
+        Damaged data is set aside, never deleted; the result then says where it went.
+        """
+
+    def append(self, record: Record) -> None: ...
+
+    def read(self, kind: str, key: str | None = None, limit: int | None = None) -> list[Record]:
+        """Return records oldest first; with `limit`, only the newest that many."""
+
+    def prune(self, kind: str, keep: int, key: str | None = None) -> None:
+        """Drop all but the newest `keep` records. Called after each append, so it must be cheap."""
+
+    def close(self) -> None: ...
+
+
+@runtime_checkable
+class Detector(Plugin, Protocol):
+    """Runs guards on a file or a command."""
+
+    def validate(self, guard: Guard) -> None:
+        """Raise `GuardError`, naming the field, if `guard.spec` is not usable."""
+
+    def targets(self, guard: Guard) -> Collection[str]:
+        """Return the file suffixes that the guard reads, such as `.py`, or `command`."""
+
+    def scan(
+        self, source: Source, guards: Sequence[Guard], facts: ProjectFacts
+    ) -> Iterable[Finding]:
+        """Run the guards whose targets include this source; raise `GuardError` if one cannot."""
+
+
+@runtime_checkable
+class Host(Plugin, Protocol):
+    """Translates between one assistant and neutral events."""
+
+    def event(self, payload: dict[str, Any]) -> Event | None:
+        """Return None for a payload that is foreign or of no interest."""
+
+    def reply(self, payload: dict[str, Any], reply: Reply) -> str:
+        """Return what to print for the host."""
+
+
+@runtime_checkable
+class Listener(Plugin, Protocol):
+    """Reacts to what happens in an assistant."""
+
+    wakes: tuple[Wake, ...]
+    """Cached as data: the listener is imported only when one of these holds."""
+
+    def handle(self, event: Event, project: Project) -> Reply | None: ...
+
+    def files(self, hosts: Sequence[str], features: Collection[str]) -> Iterable[Emitted]:
+        """Return the files that `init` installs for these hosts and optional features."""

@@ -1,0 +1,54 @@
+"""Keeps every test away from the user's own settings, and holds CI to its no-skip rule."""
+
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import Repo
+
+IN_CI = os.environ.get("IMMUNIZE_TEST_NO_SKIPS") == "1"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _isolated_session(tmp_path_factory):
+    home = tmp_path_factory.mktemp("user")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(("IMMUNIZE_", "GIT_")) and not name.startswith("IMMUNIZE_TEST_"):
+                patch.delenv(name)
+        for name in ("CI", "GITHUB_ACTIONS", "FORCE_COLOR", "NO_COLOR", "VIRTUAL_ENV"):
+            patch.delenv(name, raising=False)
+        for kind in ("CACHE", "CONFIG", "DATA"):
+            patch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
+        for role in ("AUTHOR", "COMMITTER"):
+            patch.setenv(f"GIT_{role}_NAME", "test")
+            patch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
+        patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+        patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        patch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _isolated_user(tmp_path_factory, monkeypatch):
+    """The cache stays shared: it changes only the speed."""
+    home = tmp_path_factory.mktemp("user")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """An empty git repository."""
+    return Repo.create(tmp_path / "project")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if IN_CI and report.skipped:
+        report.outcome = "failed"
+        report.longrepr = f"CI allows no skips: {report.longrepr}"
+    return report
