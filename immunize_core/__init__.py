@@ -7,10 +7,11 @@ __version__ = "1.0.0"
 TYPE_CHECKING = False  # Spares a hook the import of typing.
 if TYPE_CHECKING:
     from immunize_core._errors import GuardError, ImmunizeError, StoreError
-    from immunize_core._events import Event, Reply, Wake
+    from immunize_core._events import Event, HostSettings, Reply, Wake
     from immunize_core._facts import ProjectFacts
     from immunize_core._failure import Diagnostic, Failure, Frame
     from immunize_core._findings import Edit, Finding, Source
+    from immunize_core._host_protocols import Host, Listener
     from immunize_core._library import load_pattern
     from immunize_core._outcome import Outcome
     from immunize_core._pattern import Guard, Match, Pattern, Proof
@@ -19,8 +20,6 @@ if TYPE_CHECKING:
     from immunize_core._protocols import (
         Detector,
         Emitter,
-        Host,
-        Listener,
         Matcher,
         Store,
         Verifier,
@@ -33,16 +32,17 @@ if TYPE_CHECKING:
 
 _MODULES = {
     "_errors": "GuardError ImmunizeError StoreError",
-    "_events": "Event Reply Wake",
+    "_events": "Event HostSettings Reply Wake",
     "_facts": "ProjectFacts",
     "_failure": "Diagnostic Failure Frame",
     "_findings": "Edit Finding Source",
+    "_host_protocols": "Host Listener",
     "_library": "load_pattern",
     "_outcome": "Outcome",
     "_pattern": "Guard Match Pattern Proof",
     "_project": "Project",
     "_proof": "ProofContext",
-    "_protocols": "Detector Emitter Host Listener Matcher Store Verifier",
+    "_protocols": "Detector Emitter Matcher Store Verifier",
     "_redact": "redact",
     "_runner": "run_command",
     "_schema": "parse_as",
@@ -63,6 +63,7 @@ __all__ = [
     "Guard",
     "GuardError",
     "Host",
+    "HostSettings",
     "Immunity",
     "ImmunizeError",
     "Listener",

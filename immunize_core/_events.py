@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 EventKind = Literal[
     "conversation_start",
@@ -23,7 +23,7 @@ class Event(NamedTuple):
     """The host plugin's name; empty when `immunize run` sent the event."""
     cwd: str = ""
     conversation: str = ""
-    """Tells one model context from another: a subagent has its own."""
+    """Tells one model context from another. A subagent's is its parent's, a slash and its own."""
     prompt: str = ""
     command: str = ""
     output: str = ""
@@ -31,15 +31,32 @@ class Event(NamedTuple):
     exit_code: int | None = None
     """None where the host does not say."""
     paths: tuple[str, ...] = ()
-    """The absolute paths that an edit touches."""
+    """The absolute paths that an edit touches. At a turn's end: those the assistant changed."""
     can_ask: bool = False
     """Whether an `ask` reply reaches a person, and stops the command without their yes."""
     repeated: bool = False
     """At a turn's end: a hook has already sent the model back in this turn."""
+    failed: bool = False
+    """The command failed, whatever its exit code says, and does not merely display an error.
+
+    The core works this out; a host leaves it alone.
+    """
+    call: str = ""
+    """The host's id for the tool call, by which a payload sent twice is known."""
+    changes: tuple[tuple[str, str, str], ...] = ()
+    """After an edit, where the host says: each replacement as path, old text and new text."""
+    launched_in: str = ""
+    """The folder in which the assistant was started, where the host says."""
+    since: float = 0.0
+    """At a turn's end: when the assistant began to change files, in seconds since the epoch."""
 
 
 class Reply(NamedTuple):
-    """A listener's answer. There is no `allow`: it would skip the user's own prompt."""
+    """A listener's answer. There is no `allow`: it would skip the user's own prompt.
+
+    `ask` and `deny` stop something only before a command or an edit, and `ask` becomes `deny`
+    unless `Event.can_ask`. Any reply at a turn's end sends the model back.
+    """
 
     kind: Literal["context", "ask", "deny"]
     text: str
@@ -59,4 +76,23 @@ class Wake(NamedTuple):
     contains: tuple[str, ...] = ()
     """Texts, one of which the command or the prompt holds."""
     failed: bool = False
-    """The command failed, or its output looks as if it did."""
+    """`Event.failed` holds."""
+    guarded: bool = False
+    """An adopted guard may apply to the command, or to one of the event's paths."""
+
+
+class HostSettings(NamedTuple):
+    """Where and how a host is told to call the hook."""
+
+    path: str
+    """From the project root, with forward slashes."""
+    hooks: tuple[tuple[str, dict[str, Any]], ...] = ()
+    """Each event's name, and our entry in its array under the JSON file's `hooks` key."""
+    required: tuple[tuple[str, Any], ...] = ()
+    """Top-level keys that the JSON file must have, with values for those that it lacks."""
+    text: str = ""
+    """In place of `hooks`: the whole of a file that is ours alone."""
+    comments: bool = False
+    """Whether the host reads a JSON file that has comments."""
+    next_step: str = ""
+    """What the user must still do before the host runs the hooks."""

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable, Sequence
     from pathlib import Path
 
-    from immunize_core._events import Event, Reply, Wake
     from immunize_core._facts import ProjectFacts
     from immunize_core._failure import Failure
     from immunize_core._findings import Finding, Source
     from immunize_core._pattern import Guard, Match, Pattern, Proof
-    from immunize_core._project import Project
     from immunize_core._proof import ProofContext
     from immunize_core._values import Emitted, Immunity, Record
 
@@ -97,27 +95,3 @@ class Detector(Plugin, Protocol):
         self, source: Source, guards: Sequence[Guard], facts: ProjectFacts
     ) -> Iterable[Finding]:
         """Run the guards whose targets include this source; raise `GuardError` if one cannot."""
-
-
-@runtime_checkable
-class Host(Plugin, Protocol):
-    """Translates between one assistant and neutral events."""
-
-    def event(self, payload: dict[str, Any]) -> Event | None:
-        """Return None for a payload that is foreign or of no interest."""
-
-    def reply(self, payload: dict[str, Any], reply: Reply) -> str:
-        """Return what to print for the host."""
-
-
-@runtime_checkable
-class Listener(Plugin, Protocol):
-    """Reacts to what happens in an assistant."""
-
-    wakes: tuple[Wake, ...]
-    """Cached as data: the listener is imported only when one of these holds."""
-
-    def handle(self, event: Event, project: Project) -> Reply | None: ...
-
-    def files(self, hosts: Sequence[str], features: Collection[str]) -> Iterable[Emitted]:
-        """Return the files that `init` installs for these hosts and optional features."""
