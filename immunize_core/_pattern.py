@@ -54,6 +54,11 @@ class Pattern:
     in_repository: bool = False
     """The repository supplies this pattern, so a hook may not run its code."""
 
+    @property
+    def summary(self) -> str:
+        """The guidance's first paragraph, on one line: the cause and the fix."""
+        return first_paragraph(self.guidance) or self.description
+
 
 @attrs.frozen(kw_only=True)
 class Match:
@@ -78,3 +83,8 @@ class Proof:
     @property
     def passed(self) -> bool:
         return self.status in ("executed", "static")
+
+
+def first_paragraph(markdown: str) -> str:
+    prose = (part for part in markdown.split("\n\n") if part.strip()[:1] not in ("", "#"))
+    return " ".join(next(prose, "").split())

@@ -7,7 +7,8 @@ from typing import Any
 
 import attrs
 
-from immunize_core._pattern import Guard, Level
+from immunize_core._pattern import Guard, Level, first_paragraph
+from immunize_core._text import printable
 
 
 @attrs.frozen(kw_only=True)
@@ -27,6 +28,16 @@ class Immunity:
     guard: Guard | None = None
     semgrep: str | None = None
     cure_outside_code: bool = False
+
+    @property
+    def summary(self) -> str:
+        """The guidance's first paragraph, on one line: the cause and the fix."""
+        return first_paragraph(self.guidance) or self.description
+
+    @property
+    def index_line(self) -> str:
+        """This immunity's line in the index that assistants are given."""
+        return f"- {self.id}: {printable(self.description, one_line=True)[:200]}"
 
 
 @attrs.frozen(kw_only=True)

@@ -1,0 +1,116 @@
+"""Takes secrets out of text before it is stored or sent anywhere."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import Any
+
+MARK = "[REDACTED]"
+
+_WORDS = ("secret", "token", "pass", "pwd", "key", "credential", "auth", "dsn", "sig", "session")
+_NAME = (
+    r"(?:secret|token|passw(?:or)?d|passphrase|(?<![a-z])(?:pass|pwd|dsn|auth|sig)|credentials?"
+    r"|(?:api|access|account|private|secret|signing|encryption|license|master|client|app|auth)"
+    r"[-_. ]?key|(?<=[a-z][-_])key|signature|session_?id)"
+    r"(?:[-_.]?(?:base|value|id|hash|string|data|\d+))?"
+)
+_QUOTED = r"""(?:\\?"(?:[^"\\\n]|\\[^"\n]|\\"(?=\w))+\\?"|'[^'\n]+')"""
+_VALUE = rf"""(?P<secret>{_QUOTED}|["']?[^\s"'&]+)"""
+# Code and error messages put these after a secret's name, and none is a secret.
+_NOT_SECRET = (
+    r"""(?!["']?(?:\[REDACTED|\$[{(A-Z]|<\w|\*\*\*|(?:none|null|nil|true|false|undefined|str|string|"""
+    r"""bytes|int|await|new)\b(?![-\w])|os\.|process\.env|self\.|this\.)|[\w.]+[(\[][\w"'\s.,)\]=]|[{\[(=]|""|'')"""
+)
+
+# Lower-case literals, one of which the text must hold, and the regex. Without a group named
+# `secret`, the whole match goes.
+_RULES: list[tuple[tuple[str, ...], str]] = [
+    (
+        ("private key",),
+        r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?!-----BEGIN )[\s\S]){0,20000}?-----END [A-Z ]*-----"
+        r"|-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?:\s|\\n)+[A-Za-z0-9+/=]{16,})*"
+        r"|(?<![A-Za-z0-9+/=])(?:[A-Za-z0-9+/=]{4,100}(?:\s|\\n)+){1,100}-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----",
+    ),
+    (("://",), r"://[^\s:/@]{0,200}:(?P<secret>(?!\d+[/?#])[^\s]{1,300})@(?=[\w\[])"),
+    (("://",), r"://(?P<secret>[\w-]{16,300})@"),
+    (("@tcp(",), r"\w:(?P<secret>[^\s:]{1,200})@tcp\("),
+    (
+        ("hooks.slack", "/api/webhooks/"),
+        r"(?:hooks\.slack\.com/\w+|/api/webhooks)/(?P<secret>[\w/-]{10,})",
+    ),
+    (
+        ("authorization", "cookie"),
+        r"""(?i)\b(?:authorization|cookie)\\?["']?\s*[:=,]\s*b?\\?["']?(?P<secret>[^\n"'\\]{6,})""",
+    ),
+    (("bearer ", "basic "), r"\b(?:[Bb]earer|Basic) +(?P<secret>(?![a-z]+\b)[\w.~+/=-]{12,})"),
+    (("eyj",), r"\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"),
+    (
+        ("sk-", "sk_", "rk_", "whsec_", "xox", "xapp-", "xai-", "pplx-", "key-", "sq0"),
+        r"\b(?:sk-|[sr]k_(?:live|test)_|whsec_|xox[a-z]-|xapp-|xai-|pplx-|key-(?=\w{32})|sq0\w{3}-)"
+        r"[\w-]{16,}",
+    ),
+    (
+        ("ghp_", "gho_", "ghs_", "ghu_", "ghr_", "github_pat_", "glpat-", "glrt-", "npm_", "pypi-"),
+        r"\b(?:gh[pousr]_|github_pat_|glpat-|glrt-|npm_(?=[A-Za-z0-9]{30})|pypi-(?=[\w-]{30}))[\w-]{16,}",
+    ),
+    (
+        ("hf_", "gsk_", "r8_", "_v1_", "shp", "lin_api_", "dckr_", "ntn_", "sbp_", "glsa_", "dapi"),
+        r"\b(?:hf_|gsk_|r8_|do[opr]_v1_|shp(?:at|ss|ca)_|lin_api_|dckr_pat_|ntn_|sbp_|glsa_|dapi)"
+        r"[A-Za-z0-9][\w-]{23,}",
+    ),
+    (("akia", "asia"), r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
+    (
+        ("aiza", "ya29.", "gocspx-", "sg.", "hvs.", "age-secret", "atatt", "pmak-", "dp.pt."),
+        r"\b(?:AIza|ya29\.|GOCSPX-|SG\.|hvs\.|AGE-SECRET-KEY-|ATATT|PMAK-|dp\.pt\.)[\w.=-]{20,}",
+    ),
+    ((":aa",), r"\d{8,10}:AA[\w-]{30,}"),
+    (("sk",), r"\bSK[0-9a-f]{32}\b"),
+    (_WORDS, rf"(?i)(?<![\w-])--?[\w-]{{0,30}}?{_NAME} +(?!-){_NOT_SECRET}{_VALUE}"),
+    (_WORDS, rf"""(?i){_NAME}\\?["']?\]?[ \t]*(?::=|=>|=|:(?!:))[ \t]*b?{_NOT_SECRET}{_VALUE}"""),
+    (("?key=", "&key="), r"[?&]key=(?P<secret>[\w-]{12,})"),
+    ((" -u", "--user"), r"""\s(?:-u|--user)[ =]?["']?[^\s:]{0,100}:(?P<secret>[^\s"']{3,})"""),
+    (("mysql", "mariadb"), rf"\b(?:mysql|mariadb)\w*\b[^\n|;&]{{0,300}}? -p{_VALUE}"),
+    (
+        ("sshpass", " login", "redis-cli"),
+        rf"\b(?:(?:sshpass|login)\b[^\n|;&]{{0,300}}? -p|redis-cli\b[^\n|;&]{{0,300}}? -a) ?{_VALUE}",
+    ),
+    (("machine ",), r"\bmachine \S+\s+login \S+\s+password (?P<secret>\S+)"),
+]
+
+
+def redact(text: str) -> str:
+    """Replace keys, tokens, passwords and private keys with `[REDACTED]`."""
+    for value in _environment_secrets():
+        text = text.replace(value, MARK)
+    lower = text.lower()
+    for literals, regex in _RULES:
+        if any(literal in lower for literal in literals):
+            text = re.sub(regex, _blank, text)
+    return text
+
+
+def redact_data(data: Any) -> Any:
+    """Redact every text in JSON-like data."""
+    if isinstance(data, str):
+        return redact(data) if len(data) > 5 else data
+    if isinstance(data, dict):
+        return {key: redact_data(value) for key, value in data.items()}
+    return [redact_data(item) for item in data] if isinstance(data, (list, tuple)) else data
+
+
+def _blank(found: re.Match[str]) -> str:
+    if "secret" not in found.re.groupindex:
+        return MARK + "\n" * found[0].count("\n")  # Line numbers stay as they were.
+    secret = found["secret"]
+    # Quotes stay, so that redacted source still parses.
+    quote = next((q for q in ('\\"', '"', "'") if secret.startswith(q) and secret.endswith(q)), "")
+    start, end = (position - found.start() for position in found.span("secret"))
+    return f"{found[0][:start]}{quote}{MARK}{quote}{found[0][end:]}"
+
+
+def _environment_secrets() -> list[str]:
+    """A secret of no known shape is still known by the variable that holds it."""
+    endings = ("SECRET", "TOKEN", "PASSWORD", "PASSWD", "API_KEY", "ACCESS_KEY", "SECRET_KEY")
+    values = [os.environ[name] for name in os.environ if name.endswith(endings)]
+    return [value for value in values if len(value) >= 12 and not os.path.isabs(value)]
