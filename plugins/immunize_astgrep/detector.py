@@ -1,0 +1,86 @@
+"""The `ast-grep` detector."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from immunize_astgrep.languages import GRAMMARS, document_class, language_of
+from immunize_core import GuardError
+
+if TYPE_CHECKING:
+    from immunize_astgrep.document import Document
+    from immunize_core import Finding, Guard, ProjectFacts, Source
+
+
+class AstGrepDetector:
+    """Runs source guards. A file is parsed at most once, and only if a rule may fire in it."""
+
+    name = "ast-grep"
+    api_version = 1
+
+    def __init__(self) -> None:
+        self._loaded: dict[str, _Loaded] = {}
+
+    def validate(self, guard: Guard) -> None:
+        try:
+            _Loaded(guard).check()
+        except RecursionError:
+            raise GuardError("guard: the tests are nested too deeply; flatten them") from None
+
+    def targets(self, guard: Guard) -> Collection[str]:
+        return [suffix for language in guard.languages for suffix in GRAMMARS.get(language, ())]
+
+    def scan(self, source: Source, guards: Sequence[Guard], facts: ProjectFacts) -> list[Finding]:
+        language = None if source.is_command else language_of(source.path)
+        if language is None:
+            return []
+        doc = document_class(language)(source.path, source.text, facts)
+        findings: list[Finding] = []
+        for guard in guards:
+            try:
+                findings += self._load(guard).findings(doc, language, guard)
+            except BaseException as error:  # A panic in ast-grep is not an Exception.
+                from immunize_astgrep.native import complaint
+
+                raise GuardError(
+                    f"the guard of {guard.pattern_id} cannot check {source.path}: {complaint(error)}"
+                ) from error
+        return sorted(findings, key=lambda finding: (finding.line, finding.column))
+
+    def _load(self, guard: Guard) -> _Loaded:
+        loaded = self._loaded.get(guard.pattern_id)
+        if not loaded or loaded.source != (guard.spec, guard.languages):
+            loaded = self._loaded[guard.pattern_id] = _Loaded(guard)
+        return loaded
+
+
+class _Loaded:
+    def __init__(self, guard: Guard) -> None:
+        from immunize_astgrep.rules import Rule
+        from immunize_astgrep.screen import Screen
+        from immunize_astgrep.spec import Spec
+
+        self.source = (guard.spec, guard.languages)
+        spec = Spec(guard.spec, "guard").only("rules", "utils", "needs", "screen", "when")
+        languages = [language for language in guard.languages if language in GRAMMARS]
+        if not languages:
+            raise GuardError(f"languages: a source guard needs one of {', '.join(GRAMMARS)}")
+        self._screen = Screen(spec)
+        self._rules = [Rule(item, spec, languages) for item in spec["rules"].items()]
+
+    def check(self) -> None:
+        self._screen.check()
+        for rule in self._rules:
+            rule.check()
+
+    def findings(self, doc: Document, language: str, guard: Guard) -> Iterator[Finding]:
+        """Where rules report the same node, the first wins."""
+        if not self._screen.passes(doc):
+            return
+        reported = set()
+        for rule in self._rules:
+            for node, finding in rule.findings(doc, guard) if language in rule.languages else ():
+                if node not in reported:
+                    reported.add(node)
+                    yield finding

@@ -1,0 +1,176 @@
+"""One source file, parsed at most once. Each language subclasses `Document`."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
+
+from immunize_astgrep.languages import grammar_of, parse_with
+from immunize_core import Edit
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+    from immunize_astgrep.spec import Predicate
+    from immunize_core import ProjectFacts
+
+_MAX_CRASH_LINES = 40
+
+
+def start(node: SgNode) -> int:
+    """The offset of the node's first character."""
+    return node.range().start.index
+
+
+def end(node: SgNode) -> int:
+    return node.range().end.index
+
+
+def contains(outer: SgNode | None, inner: SgNode) -> bool:
+    return outer is not None and start(outer) <= start(inner) and end(inner) <= end(outer)
+
+
+def parts(node: SgNode | None) -> list[SgNode]:
+    """The named children, without comments."""
+    children = node.named_children() if node else []
+    return [c for c in children if not c.kind().endswith(("comment", "line_continuation"))]
+
+
+def unwrap(node: SgNode) -> SgNode:
+    """Look through parentheses."""
+    while node.kind() == "parenthesized_expression" and len(inner := parts(node)) == 1:
+        node = inner[0]
+    return node
+
+
+def replace(node: SgNode, text: str) -> Edit:
+    return Edit(start(node), end(node), text)
+
+
+class Document:
+    """What rules can ask about a file. The defaults know nothing of names or variables."""
+
+    functions: ClassVar[Collection[str]] = ()
+    """The kinds of node that are functions."""
+    ecosystem: ClassVar[str] = ""
+    """Where `when` looks a package up."""
+    predicates: ClassVar[Mapping[str, Predicate]] = {}
+    """The keys that this language adds to a test."""
+
+    def __init__(self, path: str, text: str, facts: ProjectFacts) -> None:
+        self.path = path
+        self.text = text
+        self.facts = facts
+        self._parents: dict[SgNode, SgNode | None] = {}
+        self._starts: dict[str, list[int]] = {}
+
+    # What a language overrides.
+
+    def resolve(self, node: SgNode) -> Sequence[str]:
+        """Every qualified name that the expression may have; none if one of them is unknown."""
+        return ()
+
+    def values(self, node: SgNode) -> Sequence[SgNode]:
+        """The expressions that this variable may hold here; none if it is not a variable.
+
+        A binding with no expression, such as a parameter, is given as the node that declares it.
+        """
+        return ()
+
+    def uses(self, node: SgNode) -> Sequence[SgNode]:
+        """The later reads of the variable that this expression is assigned to."""
+        return ()
+
+    def may_refer(self, names: Mapping[str, Collection[str]]) -> bool:
+        """Say, without parsing, whether the file may use one of the names, grouped by root."""
+        return any(root in self.text for root in names)
+
+    def references(self, names: Collection[str]) -> Iterable[tuple[SgNode, str]]:
+        """Each import or use of one of the qualified names, with that name."""
+        return ()
+
+    def spell(self, name: str, at: SgNode) -> tuple[str, Sequence[Edit]] | None:
+        """How to write a qualified name here, and the import to add. None if it cannot be done."""
+        return None
+
+    def rename(self, node: SgNode, name: str) -> Sequence[Edit]:
+        """Make a node from `references` refer to another qualified name."""
+        spelled = self.spell(name, node)
+        return (replace(node, spelled[0]), *spelled[1]) if spelled else ()
+
+    def expects_failure(self, node: SgNode) -> bool:
+        """Whether a test asserts that this code fails."""
+        return False
+
+    def is_compatibility(self, node: SgNode) -> bool:
+        """Whether this code runs only where a version check or a fallback allows it."""
+        return False
+
+    def arguments(self, call: SgNode) -> list[SgNode]:
+        """A call's positional arguments."""
+        return parts(call.field("arguments"))
+
+    def keyword(self, call: SgNode, name: str) -> SgNode | None:
+        """The value of a call's named argument."""
+        return None
+
+    def scope(self, node: SgNode) -> str:
+        """The name of the nearest enclosing function that has one."""
+        for function in self.ancestors(node):
+            if function.kind() in self.functions:
+                holder = self.parent(function) or function
+                if name := function.field("name") or holder.field("name") or holder.field("key"):
+                    return name.text()
+        return ""
+
+    def crash_lines(self, node: SgNode) -> Iterable[int]:
+        """The lines that a traceback may name when this node fails."""
+        span = node.range()
+        return range(span.start.line + 1, span.end.line + 2)[:_MAX_CRASH_LINES]
+
+    # The tree.
+
+    @cached_property
+    def root(self) -> SgNode:
+        return parse_with(self.text, grammar_of(self.path))
+
+    @cached_property
+    def _by_kind(self) -> Mapping[str, list[SgNode]]:
+        # One walk for all rules, and a kind that only a sister grammar has is simply absent.
+        found = defaultdict(list)
+        for node in self.root.find_all(pattern="$_"):
+            found[node.kind()].append(node)
+        return found
+
+    def of_kind(self, kind: str, within: SgNode | None = None) -> list[SgNode]:
+        """The named nodes of a kind in source order, in the file or in the span of `within`."""
+        nodes = self._by_kind.get(kind, [])
+        if within is None:
+            return nodes
+        if kind not in self._starts:
+            self._starts[kind] = [start(node) for node in nodes]
+        starts, last = self._starts[kind], end(within)
+        inside = nodes[bisect_left(starts, start(within)) : bisect_left(starts, last)]
+        return [node for node in inside if end(node) <= last]
+
+    def parent(self, node: SgNode) -> SgNode | None:
+        # tree-sitter finds a parent by walking down from the root.
+        if node not in self._parents:
+            self._parents[node] = node.parent()
+        return self._parents[node]
+
+    def ancestors(self, node: SgNode) -> Iterable[SgNode]:
+        """From the parent outwards."""
+        while above := self.parent(node):
+            yield above
+            node = above
+
+    def function(self, node: SgNode) -> SgNode | None:
+        """The nearest enclosing function."""
+        return next((up for up in self.ancestors(node) if up.kind() in self.functions), None)
+
+
+DOCUMENT = Document

@@ -1,0 +1,180 @@
+"""The predicates that every language has. They ask the language's `Document` for the facts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+from immunize_astgrep.document import Document, end, start, unwrap
+from immunize_astgrep.native import same
+from immunize_astgrep.spec import Captures, Predicate, Spec, Test, flag
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+_MAX_ORIGINS = 50
+
+
+def some(related: Callable[[Document, SgNode], Iterable[SgNode | None]]) -> Predicate:
+    """Make a predicate that takes a test, which one of the related nodes must pass."""
+
+    def build(spec: Spec) -> Test:
+        test = spec.test()
+        return lambda doc, node, found: first(test, doc, related(doc, node), found)
+
+    return build
+
+
+def origins(doc: Document, node: SgNode) -> list[SgNode]:
+    """The expression itself or, for a variable, all that it may hold, through other variables."""
+    pending, seen, found = [node], set(), []
+    while pending and len(seen) < _MAX_ORIGINS:
+        current = unwrap(pending.pop())
+        if current not in seen:
+            seen.add(current)
+            values = [value for value in doc.values(current) if value != current]
+            pending += values
+            found += [] if values else [current]
+    return found + pending
+
+
+def first(
+    test: Test, doc: Document, nodes: Iterable[SgNode | None], found: Captures
+) -> Captures | None:
+    for node in nodes:
+        if node is not None and (result := test(doc, node, found)) is not None:
+            return result
+    return None
+
+
+def _value(spec: Spec) -> Test:
+    test = spec.test()
+
+    def holds(doc: Document, node: SgNode, found: Captures) -> Captures | None:
+        result = None
+        for origin in origins(doc, node):
+            if (result := test(doc, origin, found)) is None:
+                return None
+        return result
+
+    return holds
+
+
+def _resolves(spec: Spec) -> Test:
+    wanted = spec.names()
+
+    def holds(doc: Document, node: SgNode, found: Captures) -> Captures | None:
+        names = doc.resolve(node)
+        return found if names and all(map(wanted, names)) else None
+
+    return holds
+
+
+def _calls(spec: Spec) -> Test:
+    resolves = _resolves(spec)
+    return lambda doc, node, found: first(
+        resolves, doc, [node.field("function") or node.field("constructor")], found
+    )
+
+
+def _each(
+    spec: Spec, locate: Callable[[str, Spec], Callable[[Document, SgNode, Captures], object]]
+) -> Test:
+    """A mapping of places to tests. Each place must hold a node that passes."""
+    tests = [(locate(key, item), item.test()) for key, item in spec.entries()]
+
+    def holds(doc: Document, node: SgNode, found: Captures) -> Captures | None:
+        for place, test in tests:
+            there = place(doc, node, found)
+            nodes = there if isinstance(there, list) else [there]
+            result = None if isinstance(there, str) else first(test, doc, nodes, found)  # type: ignore[arg-type]
+            if result is None:
+                return None
+            found = result
+        return found
+
+    return holds
+
+
+def _captured(key: str, spec: Spec) -> Callable[[Document, SgNode, Captures], object]:
+    name = Spec(key, spec.path).variable()
+    assert spec.compiler
+    spec.compiler.wanted.append((name, spec))
+    return lambda doc, node, found: found.get(name)
+
+
+def _field(key: str, spec: Spec) -> Callable[[Document, SgNode, Captures], object]:
+    assert spec.compiler
+    spec.compiler.check_field(key, spec)
+    return lambda doc, node, found: node.field_children(key)
+
+
+def _argument(key: str, spec: Spec) -> Callable[[Document, SgNode, Captures], object]:
+    places = [place.strip() for place in str(key).split("|")]
+
+    def locate(doc: Document, call: SgNode, found: Captures) -> list[SgNode | None]:
+        given, nodes = doc.arguments(call), list["SgNode | None"]()
+        for place in places:
+            if place == "*":
+                nodes += given
+            elif not place.removeprefix("-").isdecimal():
+                nodes.append(doc.keyword(call, place))
+            elif -len(given) <= int(place) < len(given):
+                nodes.append(given[int(place)])
+        return nodes
+
+    return locate
+
+
+def _capture(spec: Spec) -> Test:
+    name = spec.variable()
+    assert spec.compiler
+    spec.compiler.variables.add(name)
+
+    def holds(doc: Document, node: SgNode, found: Captures) -> Captures | None:
+        if name in found:
+            return found if same(found[name], node) else None
+        return {**found, name: node}
+
+    return holds
+
+
+def _nearby(keep: Callable[[SgNode, SgNode], bool], whole_file: bool = False) -> Predicate:
+    def build(spec: Spec) -> Test:
+        assert spec.compiler
+        test, search = spec.test(), spec.compiler.required_search(spec)
+
+        def holds(doc: Document, node: SgNode, found: Captures) -> Captures | None:
+            function = None if whole_file else doc.function(node)
+            others = (other for other in search(doc, function or doc.root) if keep(other, node))
+            if not whole_file:
+                others = (other for other in others if doc.function(other) == function)
+            return first(test, doc, others, found)
+
+        return holds
+
+    return build
+
+
+def _path(spec: Spec) -> Test:
+    search = spec.regex().search
+    return lambda doc, node, found: found if search(doc.path) else None
+
+
+PREDICATES: dict[str, Predicate] = {
+    "as": _capture,
+    "where": lambda spec: _each(spec, _captured),
+    "fields": lambda spec: _each(spec, _field),
+    "arguments": lambda spec: _each(spec, _argument),
+    "resolves": _resolves,
+    "calls": _calls,
+    "value": _value,
+    "some_value": some(origins),
+    "used": some(lambda doc, node: [node, *doc.uses(node)]),
+    "function": some(lambda doc, node: [doc.function(node)]),
+    "earlier": _nearby(lambda other, node: end(other) <= start(node)),
+    "later": _nearby(lambda other, node: start(other) >= end(node)),
+    "in_file": _nearby(lambda other, node: True, whole_file=True),
+    "path": _path,
+    "compatibility": flag(lambda doc, node: doc.is_compatibility(node)),
+}
