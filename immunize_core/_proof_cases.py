@@ -9,6 +9,7 @@ from pathlib import Path, PureWindowsPath
 
 from immunize_core._errors import ImmunizeError
 from immunize_core._pattern import Pattern
+from immunize_core._text import decode_text, unix_lines
 
 Files = dict[str, bytes]
 """File contents by relative path, with forward slashes."""
@@ -73,6 +74,10 @@ def temporary_project(files: Files) -> Iterator[Path]:
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_bytes(content)
         yield folder
+
+
+def text_of(content: bytes) -> str:
+    return unix_lines(decode_text(content))
 
 
 def _under(files: Files, prefix: str) -> Files:

@@ -9,9 +9,8 @@ from immunize_core._errors import GuardError, ImmunizeError
 from immunize_core._facts import ProjectFacts
 from immunize_core._findings import Finding, Source, apply_edits
 from immunize_core._pattern import Guard
-from immunize_core._proof_cases import Files, Fixtures, temporary_project
+from immunize_core._proof_cases import Files, Fixtures, temporary_project, text_of
 from immunize_core._registry import Registry
-from immunize_core._text import decode_text, unix_lines
 
 
 class StaticProof:
@@ -21,7 +20,7 @@ class StaticProof:
         self._detector = registry.get("detectors", guard.detector)
         if self._detector is None:
             raise GuardError(f"the detector {guard.detector!r} is not installed; install it")
-        self._targets = tuple(self._detector.targets(guard))
+        self.targets = tuple(sorted(self._detector.targets(guard)))
         self.fired = {label: self.scan(case) for label, case in fixtures.cases("fire").items()}
 
     def problems(self) -> Iterator[str]:
@@ -41,7 +40,7 @@ class StaticProof:
         findings = next(iter(self.fired.values()))
         if not any(finding.edits for finding in findings):
             return None
-        return apply_edits(_text(self._fixtures.only("repro")[1]), findings)
+        return apply_edits(text_of(self._fixtures.only("repro")[1]), findings)
 
     def scan(self, case: Files) -> list[Finding]:
         with temporary_project(self._fixtures.shared | case) as folder:
@@ -49,7 +48,7 @@ class StaticProof:
             try:
                 return [
                     finding
-                    for source in self._sources(case)
+                    for source in self.sources(case)
                     for finding in self._detector.scan(source, [self._guard], facts)
                 ]
             except ImmunizeError:
@@ -57,15 +56,13 @@ class StaticProof:
             except Exception as error:
                 raise GuardError(f"detector {self._guard.detector!r} failed: {error!r}") from error
 
-    def _sources(self, case: Files) -> Iterator[Source]:
+    def sources(self, case: Files) -> Iterator[Source]:
         script = os.path.splitext(self._fixtures.only("repro")[0])[1]
         for name, content in case.items():
             suffix = os.path.splitext(name)[1]
-            if suffix in self._targets:
-                yield Source(name, _text(content))
-            elif "command" in self._targets and (suffix == script or len(case) == 1):
-                yield Source(os.path.dirname(name) or ".", _text(content).strip(), is_command=True)
-
-
-def _text(content: bytes) -> str:
-    return unix_lines(decode_text(content))
+            if suffix in self.targets:
+                yield Source(name, text_of(content))
+            elif "command" in self.targets and (suffix == script or len(case) == 1):
+                yield Source(
+                    os.path.dirname(name) or ".", text_of(content).strip(), is_command=True
+                )
