@@ -1,0 +1,42 @@
+"""Cleans a command's output and reads the errors out of it."""
+
+from __future__ import annotations
+
+from importlib import import_module
+
+from immunize_core._diagnostics.clean import clean_output
+from immunize_core._diagnostics.collect import LogCollector, read_capture_json, read_log
+from immunize_core._diagnostics.log import Log
+from immunize_core._failure import Diagnostic
+
+__all__ = ["LogCollector", "clean_output", "read_capture_json", "read_diagnostics", "read_log"]
+
+# A reader is imported only if the text holds one of its literals. It claims the lines that it
+# understands, so those that know a tool's layout come before those that judge a line alone.
+_READERS = {
+    "diffs": ("@@ -",),
+    "pytest": ("\nE  ", "\nFAILED ", "\nERROR ", "] FAILED "),
+    "python_boxed": ("─ Traceback", "--> ", "Cell In"),
+    "python": ('File "', ".py:", "Warning: ", ": No module named"),
+    "go": ("panic", "fatal error: ", "DATA RACE", ".go:"),
+    "rust": ("panicked at", ".rs:"),
+    "typescript": (" TS", "Type error: "),
+    "eslint": ("  error  ", "  warning  ", "[Error/", "[Warning/", ": line ", '"ruleId"', "  Error: ", "  Warning: "),
+    "bundlers": ("[ERROR] ", ": ERROR: ", "ERROR in ", "Module not found", ",-[", "╭─["),
+    "tap": ("not ok ",),
+    "jest": ("● ", "  console."),
+    "node": ("  at ", "\tat ", "\nat ", " ❯ ", "(node:", " → "),
+    "shell": ("not found", "No such file", "not recognized", "Unknown command", "no such file"),
+    "lines": ("",),
+}  # fmt: skip
+
+
+def read_diagnostics(text: str) -> tuple[Diagnostic, ...]:
+    """The distinct errors in cleaned text, in order."""
+    if not text.strip():
+        return ()
+    log, haystack = Log(text), f"\n{text}"
+    for name, literals in _READERS.items():
+        if any(literal in haystack for literal in literals):
+            import_module(f"{__name__}.{name}").read(log)
+    return log.diagnostics()

@@ -1,0 +1,48 @@
+"""Spells out JSON log records: `go test -json`, cargo, Docker and structured loggers."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+_RELAYED = ("Output", "log", "rendered")
+_LEVELS = ("level", "levelname", "severity", "log.level")
+_MESSAGES = ("msg", "message", "event")
+_DETAILS = ("stack", "stacktrace", "stack_trace", "exc_info", "exception", "traceback")
+_NESTED = ("err", "error", "message")
+
+
+def expand_records(text: str) -> str:
+    lines = []
+    for line in text.split("\n"):
+        record = _record(line) if line.startswith('{"') else {}
+        if "Action" in record and "Output" not in record:
+            continue
+        lines.append(_spell(record) or line if "Output" not in record else _spell(record))
+    return "\n".join(lines)
+
+
+def _record(line: str) -> dict[str, Any]:
+    try:
+        record: dict[str, Any] = json.loads(line)
+    except (ValueError, RecursionError):
+        return {}
+    return record
+
+
+def _spell(record: dict[str, Any]) -> str:
+    parts = [record, *(record[key] for key in _NESTED if isinstance(record.get(key), dict))]
+    if relayed := _strings(parts, _RELAYED):
+        return relayed[0].removesuffix("\n")
+    details = _strings(parts, _DETAILS)
+    level = next((record[key] for key in _LEVELS if key in record), None)
+    if level is None:
+        return "\n".join(details)
+    if isinstance(level, int):  # pino and bunyan
+        level = "error" if level >= 50 else "warning" if level >= 40 else "info"
+    said = _strings([record], (*_MESSAGES, "err", "error", "panic"))
+    return "\n".join([f"{str(level).upper()}: {': '.join(said)}", *details])
+
+
+def _strings(parts: list[dict[str, Any]], keys: tuple[str, ...]) -> list[str]:
+    return [part[key] for part in parts for key in keys if isinstance(part.get(key), str)]

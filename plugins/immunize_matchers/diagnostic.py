@@ -1,0 +1,114 @@
+"""Matches a pattern's rules against the diagnostics of a failure."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from immunize_core import Diagnostic, Failure, Match, Pattern
+from immunize_matchers._search import search
+
+Rule = Mapping[str, Any]
+
+DEFAULT_CONFIDENCE = 0.9
+_SHORT = 50_000
+# Colour codes, JSON escapes and rich's wrapping can split a literal, and readers reword what
+# shells and TAP print, so the raw output says nothing about such a failure.
+_DISGUISES = ("\x1b", "\0", "\xa0", "[0m", "[39m", '{"', "╭", "not ok ", "found", "o such file",
+              "recognized", "Unknown command", "ejection")  # fmt: skip
+
+SUBJECTS: dict[str, Callable[[Diagnostic], Iterable[str]]] = {
+    "kind": lambda d: {d.kind, d.kind.rpartition(".")[2]},
+    "message": lambda d: [d.message],
+    "code": lambda d: [site.code] if (site := d.site) else [],
+    "frame": lambda d: [f"{f.path}:{f.function}".replace("\\", "/") for f in d.frames],
+    "text": lambda d: [d.text],
+    "unless": lambda d: [d.message, d.text],
+}
+
+
+class DiagnosticMatcher:
+    """The matcher of schema 2; docs/match-rules.md gives its keys."""
+
+    name = "diagnostic"
+    api_version = 1
+
+    def validate(self, pattern: Pattern) -> None:
+        from immunize_matchers._schemas import check_rules
+
+        check_rules(pattern.match)
+
+    def match(self, failure: Failure, patterns: Sequence[Pattern]) -> list[Match]:
+        rules = [(pattern, rule) for pattern in patterns for rule in pattern.match.get("rules", ())]
+        rules = _worth_trying(failure, rules)
+        # Among equals the repository's own pattern wins, then the first loaded.
+        rules.sort(key=lambda pair: (-_confidence(pair[1]), not pair[0].in_repository))
+        left = list(failure.diagnostics) if rules else []
+        won: dict[str, tuple[Pattern, Rule, list[Diagnostic]]] = {}
+        for pattern, rule in rules:
+            if explained := _explained(pattern, rule, left, failure.command):
+                won.setdefault(pattern.id, (pattern, rule, []))[2].extend(explained)
+                taken = set(map(id, explained))
+                left = [d for d in left if id(d) not in taken]
+        order = {id(d): at for at, d in enumerate(failure.diagnostics)} if won else {}
+        matches = [_match(*entry, order) for entry in won.values()]
+        return sorted(matches, key=lambda m: (-m.confidence, order[id(m.diagnostics[0])]))
+
+
+def _confidence(rule: Rule) -> float:
+    return float(rule.get("confidence", DEFAULT_CONFIDENCE))
+
+
+def _worth_trying(
+    failure: Failure, rules: list[tuple[Pattern, Rule]]
+) -> list[tuple[Pattern, Rule]]:
+    """Drop the rules whose literals are absent, where possible without reading the output."""
+    if not rules:
+        return []
+    short = len(failure.stdout) + len(failure.stderr) < _SHORT
+    text = f"{failure.stdout}\n{failure.stderr}" if short else ""
+    if not short or any(mark in text for mark in _DISGUISES):
+        text = "\n".join(d.text for d in failure.diagnostics)
+    return [pair for pair in rules if any(literal in text for literal in pair[1]["literals"])]
+
+
+def _explained(
+    pattern: Pattern, rule: Rule, diagnostics: list[Diagnostic], command: str | None
+) -> list[Diagnostic]:
+    held = [
+        d
+        for d in diagnostics
+        if any(literal in d.text for literal in rule["literals"])
+        and _speaks(d.language, rule.get("language"))
+    ]
+    if held and "command" in rule and not search(pattern, rule["command"], [command or ""])[0]:
+        return []
+    for key, subjects in SUBJECTS.items():
+        if held and key in rule:
+            pairs = [(id(d), text) for d in held for text in subjects(d)]
+            spans = search(pattern, rule[key], [text for _, text in pairs], whole=key == "kind")
+            hit = {owner for (owner, _), span in zip(pairs, spans, strict=True) if span}
+            held = [d for d in held if (id(d) in hit) != (key == "unless")]
+    return held
+
+
+def _speaks(language: str, wanted: Sequence[str] | None) -> bool:
+    """Output seldom tells JavaScript from TypeScript, and a lone line may show no language."""
+    if not wanted or not language:
+        return True
+    return language in wanted or (
+        language.endswith("script") and any(name.endswith("script") for name in wanted)
+    )
+
+
+def _match(pattern: Pattern, rule: Rule, found: list[Diagnostic], order: dict[int, int]) -> Match:
+    number = next(at for at, other in enumerate(pattern.match["rules"], 1) if other is rule)
+    keys = [key for key in (*SUBJECTS, "command") if key in rule and key != "unless"]
+    first = found[0]
+    error = f"{first.kind}: {first.message}" if first.kind else first.message
+    return Match(
+        pattern=pattern,
+        confidence=_confidence(rule),
+        diagnostics=tuple(sorted(found, key=lambda d: order[id(d)])),
+        reason=f"rule {number} ({', '.join(keys) or 'literals'}) holds for {error:.200}",
+    )
