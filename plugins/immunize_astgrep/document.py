@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from immunize_astgrep.languages import grammar_of, parse_with
+from immunize_astgrep.languages import grammar_of, has_kind, parse_with
 from immunize_core import Edit
 
 if TYPE_CHECKING:
@@ -59,12 +58,17 @@ class Document:
     """Where `when` looks a package up."""
     predicates: ClassVar[Mapping[str, Predicate]] = {}
     """The keys that this language adds to a test."""
+    screens: ClassVar[Mapping[str, Callable[[Any], bool]]] = {}
+    """By predicate: whether, judging by the document's text alone, it can be true of any node."""
+    common_kinds: ClassVar[Collection[str]] = ()
+    """Kinds that most rules ask for. They are found in one walk of the tree."""
 
     def __init__(self, path: str, text: str, facts: ProjectFacts) -> None:
         self.path = path
         self.text = text
         self.facts = facts
         self._parents: dict[SgNode, SgNode | None] = {}
+        self._by_kind: dict[str, list[SgNode]] = {}
         self._starts: dict[str, list[int]] = {}
 
     # What a language overrides.
@@ -85,7 +89,7 @@ class Document:
         return ()
 
     def may_refer(self, names: Mapping[str, Collection[str]]) -> bool:
-        """Say, without parsing, whether the file may use one of the names, grouped by root."""
+        """Say, without parsing, whether the file may use a name. They are grouped by first part."""
         return any(root in self.text for root in names)
 
     def references(self, names: Collection[str]) -> Iterable[tuple[SgNode, str]]:
@@ -96,8 +100,13 @@ class Document:
         """How to write a qualified name here, and the import to add. None if it cannot be done."""
         return None
 
-    def rename(self, node: SgNode, name: str) -> Sequence[Edit]:
-        """Make a node from `references` refer to another qualified name."""
+    def rename(
+        self, node: SgNode, name: str, renamed: Callable[[str], str | None]
+    ) -> Sequence[Edit]:
+        """Make a node from `references` refer to another qualified name.
+
+        `renamed` gives the new name of any other that the same statement imports.
+        """
         spelled = self.spell(name, node)
         return (replace(node, spelled[0]), *spelled[1]) if spelled else ()
 
@@ -137,17 +146,11 @@ class Document:
     def root(self) -> SgNode:
         return parse_with(self.text, grammar_of(self.path))
 
-    @cached_property
-    def _by_kind(self) -> Mapping[str, list[SgNode]]:
-        # One walk for all rules, and a kind that only a sister grammar has is simply absent.
-        found = defaultdict(list)
-        for node in self.root.find_all(pattern="$_"):
-            found[node.kind()].append(node)
-        return found
-
     def of_kind(self, kind: str, within: SgNode | None = None) -> list[SgNode]:
         """The named nodes of a kind in source order, in the file or in the span of `within`."""
-        nodes = self._by_kind.get(kind, [])
+        if kind not in self._by_kind:
+            self._index(self.common_kinds if kind in self.common_kinds else [kind])
+        nodes = self._by_kind[kind]
         if within is None:
             return nodes
         if kind not in self._starts:
@@ -155,6 +158,13 @@ class Document:
         starts, last = self._starts[kind], end(within)
         inside = nodes[bisect_left(starts, start(within)) : bisect_left(starts, last)]
         return [node for node in inside if end(node) <= last]
+
+    def _index(self, kinds: Collection[str]) -> None:
+        self._by_kind.update({kind: [] for kind in kinds})
+        grammar = grammar_of(self.path)
+        if known := [kind for kind in kinds if has_kind(grammar, kind)]:
+            for node in self.root.find_all(any=[{"kind": kind} for kind in known]):
+                self._by_kind[node.kind()].append(node)
 
     def parent(self, node: SgNode) -> SgNode | None:
         # tree-sitter finds a parent by walking down from the root.

@@ -53,6 +53,16 @@ def parse_with(text: str, grammar: str) -> SgNode:
 
 
 @cache
+def has_kind(grammar: str, kind: str) -> bool:
+    """JavaScript lacks some kinds that TypeScript has, and one rule serves both."""
+    try:
+        parse_with("", grammar).find(kind=kind)
+    except RuntimeError:
+        return False
+    return True
+
+
+@cache
 def document_class(language: str) -> type[Document]:
     """Import a language's module, whose `DOCUMENT` is its subclass of `Document`."""
     name = f"immunize_astgrep.{_MODULES.get(language, language)}"

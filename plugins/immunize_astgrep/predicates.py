@@ -161,6 +161,13 @@ def _path(spec: Spec) -> Test:
     return lambda doc, node, found: found if search(doc.path) else None
 
 
+def _declared(spec: Spec) -> Test:
+    wanted = spec.names()
+    return lambda doc, node, found: (
+        found if any(map(wanted, doc.facts.declared(doc.ecosystem, near=doc.path))) else None
+    )
+
+
 PREDICATES: dict[str, Predicate] = {
     "as": _capture,
     "where": lambda spec: _each(spec, _captured),
@@ -176,5 +183,6 @@ PREDICATES: dict[str, Predicate] = {
     "later": _nearby(lambda other, node: start(other) >= end(node)),
     "in_file": _nearby(lambda other, node: True, whole_file=True),
     "path": _path,
+    "declared": _declared,
     "compatibility": flag(lambda doc, node: doc.is_compatibility(node)),
 }

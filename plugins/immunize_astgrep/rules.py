@@ -74,9 +74,16 @@ class Rule:
         if not self._screen.passes(doc) or (self._roots and not doc.may_refer(self._roots)):
             return
         kind = type(doc)
+        if not all(screen(doc) for key, screen in kind.screens.items() if key in self._required):
+            return
         if kind not in self._compiled:
             self._compiled[kind] = _Compiled(self._spec, self._guard, kind)
         yield from self._compiled[kind].findings(doc, guard)
+
+    @cached_property
+    def _required(self) -> Collection[str]:
+        match = self._spec["match"].mapping() if "match" in self._spec else {}
+        return [key for key, value in match.items() if value is True]
 
     @cached_property
     def _roots(self) -> Mapping[str, Collection[str]]:
@@ -148,7 +155,11 @@ class _Compiled:
         when = [*self.when, *entry.when]
         answers = [condition.holds(doc) for condition in when]
         versioned = self.by_name or any(condition.package for condition in when)
-        if False in answers or doc.expects_failure(node) or (versioned and doc.is_compatibility(node)):
+        if (
+            False in answers
+            or doc.expects_failure(node)
+            or (versioned and doc.is_compatibility(node))
+        ):
             return None
         doubts = [c for c, answer in zip(when, answers, strict=True) if answer is None]
         doubts = [] if guard.seen_here else doubts
@@ -184,13 +195,21 @@ class _Compiled:
                 return ()
             found = more
         if self.by_name and (name := templates.lone_name(fix.get("", ""))):
-            return tuple(doc.rename(node, name))
+            return tuple(doc.rename(node, name, lambda other: self._new_name(doc, other)))
         edits = []
         for target, template in fix.items():
             if (made := templates.rewrite(doc, found.get(target), template, found)) is None:
                 return ()
             edits += made
         return tuple(dict.fromkeys(edits))
+
+    def _new_name(self, doc: Document, name: str) -> str | None:
+        if not self.table or name not in self.table:
+            return None
+        entry = Outcome.entry(self.table[name])
+        answers = [(condition.holds(doc), condition.fix_if_unknown) for condition in entry.when]
+        applies = all(lenient if answer is None else answer for answer, lenient in answers)
+        return templates.lone_name((entry.fix or self.own.fix).get("", "")) if applies else None
 
 
 def _fix(spec: Spec) -> dict[str, str]:

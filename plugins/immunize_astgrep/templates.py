@@ -32,8 +32,10 @@ def plain(doc: Document, template: str, found: Captures) -> str:
 def message(doc: Document, template: str, found: Captures) -> str:
     def quote(slot: re.Match[str]) -> str:
         value = found.get(slot[2], "...")
-        if slot[1] or isinstance(value, str):
-            return slot[1] or str(value)
+        if slot[1]:
+            return slot[1].removeprefix("builtins.")
+        if isinstance(value, str):
+            return value
         code = " ".join(_text(doc, value).split())
         return code if len(code) <= _MAX_QUOTE else code[: _MAX_QUOTE - 3] + "..."
 

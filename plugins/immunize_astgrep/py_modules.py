@@ -1,0 +1,110 @@
+"""A project's Python modules, as far as their text tells without a parse."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary, proxy
+
+if TYPE_CHECKING:
+    from immunize_core import ProjectFacts
+
+_IMPORT = re.compile(r"import[ \t]*(\([^)]*\)|(?:\\\n|[^\n#;])*)")
+_FROM = re.compile(r"(?:^|[;:])\s*(?:from[ \t]*([\w.]+)[ \t]*)?$")
+_ASYNC = re.compile(r"async[ \t]+def[ \t]+(\w+)")
+_HOPS = 2
+_BY_PROJECT: WeakKeyDictionary[ProjectFacts, Modules] = WeakKeyDictionary()
+
+
+def imports_in(text: str) -> Iterator[tuple[str, str, str]]:
+    """Each import as (the module after `from`, the name, its alias). Docstrings may add some."""
+    for found in _IMPORT.finditer(text):
+        at = found.start()
+        if before := _FROM.search(text[max(text.rfind("\n", 0, at) + 1, at - 200) : at]):
+            for item in re.sub(r"#.*|[()\\]", " ", found[1]).split(","):
+                if words := item.split():
+                    yield before[1] or "", words[0], words[-1]
+
+
+class Modules:
+    """Lives as long as its `ProjectFacts`, which is one pass."""
+
+    def __init__(self, facts: ProjectFacts) -> None:
+        self.facts: ProjectFacts = proxy(facts)
+        self._exists: dict[str, bool] = {}
+        self._roots: dict[str, list[str]] = {}
+        self._found: dict[tuple[str, str], str | None] = {}
+        self._summaries: dict[str, tuple[frozenset[str], list[str]]] = {}
+        self._reachable: dict[tuple[str, int], frozenset[str]] = {}
+        self.parsed: dict[str, object] = {}
+
+    @classmethod
+    def of(cls, facts: ProjectFacts) -> Modules:
+        if facts not in _BY_PROJECT:
+            _BY_PROJECT[facts] = cls(facts)
+        return _BY_PROJECT[facts]
+
+    def find(self, module: str, importer: str) -> str | None:
+        """The project file that a module's name stands for in the importing file."""
+        key = (module, importer.rpartition("/")[0])
+        if key not in self._found:
+            self._found[key] = next(filter(self._is_file, self._candidates(*key)), None)
+        return self._found[key]
+
+    def _candidates(self, module: str, folder: str) -> Iterator[str]:
+        name = module.lstrip(".")
+        for _ in range(len(module) - len(name) - 1):
+            folder = posixpath.dirname(folder)
+        for root in self._search_path(folder) if name == module else [folder]:
+            stem = "/".join(filter(None, [root, *name.split(".")]))
+            yield posixpath.join(stem, "__init__.py")
+            if name:
+                yield f"{stem}.py"
+
+    def _search_path(self, folder: str) -> list[str]:
+        """The folders above a file that are no packages, and their `src`."""
+        if folder not in self._roots:
+            parent = posixpath.dirname(folder)
+            is_package = folder and self._is_file(f"{folder}/__init__.py")
+            source = posixpath.join(folder, "src")
+            here = [] if is_package else [folder, *[source] * self._is_file(source)]
+            self._roots[folder] = here + (self._search_path(parent) if parent != folder else [])
+        return self._roots[folder]
+
+    def _is_file(self, path: str) -> bool:
+        if path not in self._exists:
+            self._exists[path] = self.facts.exists(path)
+        return self._exists[path]
+
+    def async_names(self, path: str, text: str) -> set[str]:
+        """The names of the `async def`s in a file, in what it imports and in what those import."""
+        own, imported = self._summarise(path, text)
+        names = set(own).union(*(self._reach(other, _HOPS - 1) for other in imported))
+        if names and " as " in text:
+            names.update([alias for _, name, alias in imports_in(text) if name in names])
+        return names
+
+    def _reach(self, path: str, hops: int) -> frozenset[str]:
+        if (path, hops) not in self._reachable:
+            if path not in self._summaries:
+                self._summaries[path] = self._summarise(path, self.facts.read_text(path) or "")
+            names, imported = self._summaries[path]
+            self._reachable[path, hops] = names  # Imports may form a cycle.
+            # A package that re-exports its own modules costs no hop.
+            package = path.removesuffix("__init__.py")
+            for other in imported:
+                left = hops if other.startswith(package) and other != path else hops - 1
+                names |= self._reach(other, left) if left >= 0 else frozenset()
+            self._reachable[path, hops] = names
+        return self._reachable[path, hops]
+
+    def _summarise(self, path: str, text: str) -> tuple[frozenset[str], list[str]]:
+        modules = {}
+        for source, name, _ in imports_in(text):
+            modules[source or name] = None
+            if source and name[0].islower():
+                modules[source + "." * (source[-1] != ".") + name] = None
+        files = filter(None, (self.find(module, path) for module in modules))
+        return frozenset(_ASYNC.findall(text)), list(files)

@@ -1,0 +1,106 @@
+"""The predicates that only Python has."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from immunize_astgrep import py_flow
+from immunize_astgrep.document import end, start
+from immunize_astgrep.predicates import first
+from immunize_astgrep.py_definitions import Definition, bases, definition
+from immunize_astgrep.spec import Captures, Predicate, Spec, Test, flag
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+    from immunize_astgrep.python import PythonDocument
+
+# Any other decorator may run the coroutine itself, as `async_to_sync` and task queues do.
+_TRANSPARENT = r"(?:staticmethod|classmethod|abstractmethod|override|final|retry|alru_cache)$"
+
+
+def _among(names: Callable[[PythonDocument, SgNode], Iterable[str]]) -> Predicate:
+    def build(spec: Spec) -> Test:
+        wanted = spec.names()
+        return lambda doc, node, found: found if any(map(wanted, names(doc, node))) else None
+
+    return build
+
+
+def _handled(spec: Spec) -> Test:
+    wanted, broad = spec.names(), () if "exactly" in spec.texts() else py_flow.CATCH_ALL
+
+    def holds(doc: PythonDocument, node: SgNode, found: Captures) -> Captures | None:
+        return found if any(wanted(n) or n in broad for n in py_flow.caught(doc, node)) else None
+
+    return holds
+
+
+def _guarded(spec: Spec) -> Test:
+    test = spec.test()
+
+    def holds(doc: PythonDocument, node: SgNode, found: Captures) -> Captures | None:
+        # A check made before a variable was given its value says nothing of that value.
+        bindings = doc.bindings(node) if node.kind() == "identifier" else []
+        since = min((b.offset for b in bindings if b.offset <= start(node)), default=0)
+        around = py_flow.enclosing_conditions(doc, node), py_flow.earlier_conditions(doc, node)
+        conditions = (condition for condition in chain(*around) if end(condition) >= since)
+        return first(test, doc, (n for c in conditions for n in c.find_all(pattern="$_")), found)
+
+    return holds
+
+
+def _definition(spec: Spec) -> Test:
+    test = spec.test()
+
+    def holds(doc: PythonDocument, node: SgNode, found: Captures) -> Captures | None:
+        there = definition(doc, node)
+        # Nodes of another file cannot be reported or rewritten here, so they are not captured.
+        return found if there and test(*there, found) is not None else None
+
+    return holds
+
+
+def _decorator_names(doc: PythonDocument, node: SgNode) -> list[str]:
+    return [name for decorator in doc.decorators(node) for name in doc.resolve(decorator)]
+
+
+def _makes_coroutine(doc: PythonDocument, call: SgNode) -> bool:
+    callee = call.field("function") if call.kind() == "call" else None
+    if callee is None or callee.text().rpartition(".")[2].strip() not in doc.async_names:
+        return False
+    if (there := definition(doc, callee)) is None:
+        return False
+    home, function = there
+    return (
+        function.text().startswith("async")
+        and all(re.search(_TRANSPARENT, d.text()) for d in home.decorators(function))
+        and not any(home.function(y) == function for y in home.of_kind("yield", function))
+    )
+
+
+def may_leave_coroutine(doc: PythonDocument) -> bool:
+    """Whether the text calls the name of an `async def` with no `await` or `def` before it."""
+    text = doc.text
+    for name in doc.async_names:
+        at = -1
+        while (at := text.find(f"{name}(", at + 1)) >= 0:
+            before = text[max(at - 60, 0) : at].rpartition("\n")[2]
+            if not re.search(r"(?:\w|\bdef\s+|\bawait\s+[\w.]*)$", before):
+                return True
+    return False
+
+
+PREDICATES: dict[str, Predicate] = {
+    "handled": _handled,
+    "guarded": _guarded,
+    "condition": flag(py_flow.is_condition),
+    "leaves_loop": flag(py_flow.leaves_loop),
+    "definition": _definition,
+    "coroutine": flag(_makes_coroutine),
+    "extends": _among(lambda doc, node: bases(Definition(doc, node))),
+    "decorated": _among(_decorator_names),
+}
