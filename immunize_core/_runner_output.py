@@ -11,8 +11,12 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from immunize_core._text import decode_text
+
+if TYPE_CHECKING:
+    from immunize_core._diagnostics.collect import LogCollector
 
 _KEPT_WHOLE = 1 << 20
 _QUIET = 0.1
@@ -20,18 +24,29 @@ _LINGER = 0.5
 
 
 class Output:
-    """What one stream printed."""
+    """What one stream printed. Most print little, and never pay for the collector's import."""
 
     def __init__(self) -> None:
         self._data = bytearray()
+        self._collector: LogCollector | None = None
 
     def add(self, chunk: bytes) -> None:
         self._data += chunk
-        if len(self._data) > 2 * _KEPT_WHOLE:
-            del self._data[_KEPT_WHOLE // 2 : -_KEPT_WHOLE // 2]
+        if len(self._data) > _KEPT_WHOLE:
+            from immunize_core._diagnostics.collect import LogCollector
+
+            self._collector = self._collector or LogCollector()
+            self._spill(self._collector)
 
     def text(self) -> str:
-        return decode_text(bytes(self._data))
+        if self._collector is None:
+            return decode_text(bytes(self._data))
+        self._spill(self._collector)
+        return self._collector.text()
+
+    def _spill(self, collector: LogCollector) -> None:
+        data, self._data = self._data, bytearray()
+        collector.feed(bytes(data))
 
 
 class Pump(threading.Thread):

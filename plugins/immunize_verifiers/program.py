@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import sys
 from collections.abc import Iterator
@@ -33,7 +34,8 @@ class ProgramVerifier:
             return "hook"
         libraries = [tools.seen(requirement.name) for requirement in spec.requires]
         programs = [stamp(tools.which(name)) for name in _programs(spec)]
-        return ascii([stamp(tools.executable), libraries, programs])
+        files = [glob.glob(name) for name in spec.files]
+        return ascii([stamp(tools.executable), libraries, programs, files])
 
     def verify(self, pattern: Pattern, context: ProofContext) -> Proof:
         spec = read_spec(pattern.proof)
@@ -141,7 +143,10 @@ def _missing(spec: Spec, tools: Toolchain) -> Iterator[str]:
             yield f"the proof needs {need.name}{need.bounds}, and this project has {version}"
     for name in _programs(spec):
         if tools.which(name) is None:
-            yield f"{name} is not on PATH"
+            yield f"the program {name} is not installed"
+    for name in spec.files:
+        if not glob.glob(name):
+            yield f"this machine has no {name}"
 
 
 def _programs(spec: Spec) -> list[str]:

@@ -11,6 +11,7 @@ from immunize_core import ImmunizeError
 
 TOOLCHAINS = ("python", "node", "go", "rust", "shell")
 _KEYS = ("toolchain", "requires", "run", "env", "save_as", "fails_by", "timeout")
+_KINDS = ("program", "file")
 _BOUND = r"(>=|<=|==|!=|<|>)(\d+(?:\.\d+)*)"
 _COMPARE = {
     ">=": operator.ge,
@@ -38,6 +39,7 @@ class Spec(NamedTuple):
     toolchain: str
     requires: list[Requirement]
     programs: list[str]
+    files: list[str]
     run: list[str]
     env: dict[str, str | None]
     must_exit: bool
@@ -46,11 +48,12 @@ class Spec(NamedTuple):
 def read_spec(proof: Mapping[str, Any]) -> Spec:
     if unknown := sorted(set(proof) - set(_KEYS)):
         raise ImmunizeError(f"proof: unknown key {unknown[0]!r}; use {', '.join(_KEYS)}")
-    requires = [text.replace(" ", "") for text in _texts(proof, "requires")]
+    requires = [text.partition(":") for text in _texts(proof, "requires")]
     return Spec(
         toolchain=_choice(proof.get("toolchain"), "toolchain", TOOLCHAINS),
-        requires=[_requirement(text) for text in requires if not text.startswith("program:")],
-        programs=[text.partition(":")[2] for text in requires if text.startswith("program:")],
+        requires=[_requirement("".join(need)) for need in requires if need[0] not in _KINDS],
+        programs=[name.strip() for kind, _, name in requires if kind == "program"],
+        files=[name.strip() for kind, _, name in requires if kind == "file"],
         run=_texts(proof, "run"),
         env=_variables(proof.get("env") or {}),
         must_exit=_choice(proof.get("fails_by", "exit"), "fails_by", ("exit", "output")) == "exit",
@@ -79,7 +82,7 @@ def _variables(value: object) -> dict[str, str | None]:
 
 
 def _requirement(text: str) -> Requirement:
-    found = re.fullmatch(rf"((?:@[\w.-]+/)?\w[\w.-]*)((?:{_BOUND},?)*)", text)
+    found = re.fullmatch(rf"((?:@[\w.-]+/)?\w[\w.-]*)((?:{_BOUND},?)*)", text.replace(" ", ""))
     if not found:
         raise ImmunizeError(
             f"proof.requires: cannot read {text!r}; write it like 'name>=2,<3' or 'program:name'"

@@ -1,0 +1,124 @@
+"""`immunize run`. It wraps every command, so one that passes imports neither click nor attrs."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from immunize_core._errors import ImmunizeError
+from immunize_core._runner import CommandResult, run_command
+from immunize_core._runner_output import write_all
+from immunize_core._text import printable
+
+SOURCES = ("manual", "shell-wrapper", "claude-code-hook")
+
+
+class Options(NamedTuple):
+    timeout: int | None = None
+    no_capture: bool = False
+    source: str = "shell-wrapper"
+    as_json: bool = False
+
+
+def main(arguments: Sequence[str]) -> int | None:
+    """Run a command that is given without options of ours; None leaves the parsing to click."""
+    marked = list(arguments[:1]) == ["--"]
+    argv = arguments[1:] if marked else arguments
+    return run(argv, Options()) if argv and (marked or not argv[0].startswith("-")) else None
+
+
+def run(argv: Sequence[str], options: Options) -> int:
+    _fill_closed_streams()
+    result = run_command(argv, env=_environment(), timeout=options.timeout, relay=True)
+    if result.timed_out:
+        _say(f"immunize: stopped the command after {options.timeout} s (--timeout)")
+    elif not options.no_capture and not result.stopped:
+        # Whatever happens from here on, the exit code stays the command's.
+        with suppress(KeyboardInterrupt, OSError):
+            _follow_up(_command_line(argv), result, options)
+    return result.exit_code
+
+
+def _follow_up(command: str, result: CommandResult, options: Options) -> None:
+    outcome = _capture(command, result, options.source) if result.exit_code else None
+    for text in _notify(command, result):
+        _say(printable(text))
+    if outcome is not None and options.as_json:
+        import json
+
+        gap = "\n" if result.stdout and not result.stdout.endswith("\n") else ""
+        write_all(1, f"{gap}{json.dumps(outcome)}\n".encode())
+
+
+def _capture(command: str, result: CommandResult, source: str) -> dict[str, Any]:
+    try:
+        return _adopt(command, result, source)
+    except Exception as error:
+        reason = str(error) if isinstance(error, (ImmunizeError, OSError)) else repr(error)
+        _say(f"immunize: this failure was not captured: {printable(reason, one_line=True)}")
+        return {"outcome": "error", "reason": reason}
+
+
+def _adopt(command: str, result: CommandResult, source: str) -> dict[str, Any]:
+    from immunize_cli.common import open_project
+    from immunize_cli.report import report_outcome
+    from immunize_core import Failure
+
+    failure = Failure(
+        command=command,
+        stdout=result.stdout,
+        stderr=result.stderr,
+        exit_code=result.exit_code,
+        cwd=os.getcwd(),
+        source=source,
+    )
+    with open_project() as project:
+        outcome = project.capture(failure)
+        with suppress(OSError):
+            report_outcome(outcome, project)
+        return outcome.to_json()
+
+
+def _notify(command: str, result: CommandResult) -> list[str]:
+    from immunize_cli.hook import notify
+    from immunize_core._events import Event
+
+    output = "\n".join(filter(None, (result.stdout, result.stderr)))
+    cwd, code = os.getcwd(), result.exit_code
+    return notify(Event("after_command", cwd=cwd, command=command, output=output, exit_code=code))
+
+
+def _command_line(argv: Sequence[str]) -> str:
+    import shlex
+
+    return shlex.join(os.fsencode(word).decode("utf-8", "replace") for word in argv)
+
+
+def _environment() -> dict[str, str] | None:
+    """Undo what Python adds in the C locale (PEP 538); None if there is nothing to undo."""
+    if os.environ.get("LC_CTYPE") not in ("C.UTF-8", "C.utf8", "UTF-8"):
+        return None
+    try:
+        with open("/proc/self/environ", "rb") as file:
+            given = dict(os.fsdecode(line).partition("=")[::2] for line in file.read().split(b"\0"))
+    except OSError:
+        return None
+    others = {name: value for name, value in os.environ.items() if name != "LC_CTYPE"}
+    return others | ({"LC_CTYPE": given["LC_CTYPE"]} if "LC_CTYPE" in given else {})
+
+
+def _fill_closed_streams() -> None:
+    """After `>&-` a new pipe would take the stream's number, and we would relay into it."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
+
+
+def _say(text: str) -> None:
+    # Unbuffered: text left in a buffer for a closed pipe would turn the exit code into 120.
+    with suppress(OSError):
+        encoding = getattr(sys.stderr, "encoding", None) or "utf-8"
+        write_all(2, f"{text}\n".encode(encoding, "replace"))
