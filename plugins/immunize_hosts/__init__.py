@@ -1,0 +1,1 @@
+"""One translator for each assistant, between its hook payloads and neutral events."""

@@ -1,0 +1,47 @@
+"""The settings and replies that several hosts have in common."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+
+from immunize_core import Reply
+from immunize_hosts._payload import Payload, text
+
+TIMEOUT_SECONDS = 30
+
+
+def hook_command(executable: str, host: str) -> str:
+    import shlex
+
+    # Hosts take exit codes 2 and 127 for a refusal, and a missing program must not block a tool.
+    return f"{shlex.quote(executable)} hook {host} || true"
+
+
+def groups(
+    matchers: Mapping[str, str], command: str, timeout: int = TIMEOUT_SECONDS
+) -> tuple[tuple[str, Payload], ...]:
+    """For each event, a group that holds our one hook."""
+    hooks = {"hooks": [{"type": "command", "command": command, "timeout": timeout}]}
+    return tuple(
+        (event, {"matcher": matcher, **hooks} if matcher else hooks)
+        for event, matcher in matchers.items()
+    )
+
+
+def specific_output(payload: Payload, **fields: object) -> str:
+    name = text(payload, "hook_event_name")
+    return json.dumps({"hookSpecificOutput": {"hookEventName": name, **fields}})
+
+
+def standard_reply(payload: Payload, reply: Reply) -> str:
+    """The form that Claude Code and Codex share."""
+    if payload.get("hook_event_name") == "Stop":
+        return json.dumps({"decision": "block", "reason": reply.text})
+    if reply.kind == "context":
+        return specific_output(payload, additionalContext=reply.text)
+    return specific_output(payload, permissionDecision="deny", permissionDecisionReason=reply.text)
+
+
+def conversation(payload: Payload) -> str:
+    return "/".join(filter(None, (text(payload, "session_id"), text(payload, "agent_id"))))

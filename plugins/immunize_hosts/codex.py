@@ -1,0 +1,123 @@
+"""Codex CLI."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from immunize_core import Event, HostSettings, Reply
+from immunize_hosts._payload import Payload, absolute, number, table, text
+from immunize_hosts._shared import conversation, groups, hook_command, standard_reply
+
+if TYPE_CHECKING:
+    from immunize_core import Project
+
+_MATCHERS = {
+    "SessionStart": "",
+    "SubagentStart": "",
+    "UserPromptSubmit": "",
+    "PreToolUse": "Bash|Edit|Write",
+    "PostToolUse": "Bash|Edit|Write",
+    "Stop": "",
+}
+_FILE_LINE = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$"
+_TRANSCRIPT_TAIL = 1_000_000
+
+
+class Codex:
+    """`can_ask` stays false, since Codex runs a command that a hook asks about."""
+
+    name = "codex"
+    api_version = 1
+    markers = (".codex",)
+    program = "codex"
+
+    def event(self, payload: Payload) -> Event | None:
+        base = Event(
+            "conversation_start",
+            host=self.name,
+            cwd=text(payload, "cwd"),
+            conversation=conversation(payload),
+            call=text(payload, "tool_use_id"),
+        )
+        given = text(payload.get("tool_input"), "command")
+        match text(payload, "hook_event_name"), text(payload, "tool_name"):
+            case "SessionStart" | "SubagentStart", _:
+                return base
+            case "UserPromptSubmit", _:
+                return base._replace(kind="user_prompt", prompt=text(payload, "prompt"))
+            case "Stop", _:
+                return base._replace(
+                    kind="turn_end", repeated=bool(payload.get("stop_hook_active"))
+                )
+            case "PreToolUse", "Bash":
+                return base._replace(kind="before_command", command=given)
+            case "PostToolUse", "Bash" if isinstance(payload.get("tool_response"), str):
+                return _finished(base._replace(kind="after_command", command=given), payload)
+            case "PreToolUse", "apply_patch":
+                return base._replace(kind="before_edit", paths=_paths(base.cwd, given))
+            case "PostToolUse", "apply_patch":
+                changes = tuple(_hunks(base.cwd, given))
+                return base._replace(
+                    kind="after_edit", paths=_paths(base.cwd, given), changes=changes
+                )
+        return None
+
+    def reply(self, payload: Payload, reply: Reply) -> str:
+        return standard_reply(payload, reply)
+
+    def settings(self, executable: str, *, local: bool) -> HostSettings:
+        return HostSettings(
+            ".codex/hooks.json",
+            groups(_MATCHERS, hook_command(executable, self.name)),
+            next_step="Start Codex here, trust the project and approve the hooks that it shows.",
+        )
+
+    def diagnose(self, project: Project) -> Iterator[str]:
+        from immunize_hosts._diagnose import codex
+
+        return codex(project)
+
+
+def _finished(base: Event, payload: Payload) -> Event:
+    # The payload has no exit code, and of a slow command only the last piece of output.
+    item = _transcript_item(text(payload, "transcript_path"), base.call)
+    output = max(text(payload, "tool_response"), text(item, "aggregated_output"), key=len)
+    return base._replace(output=output, exit_code=number(item, "exit_code"))
+
+
+def _transcript_item(path: str, call: str) -> Payload:
+    """The transcript's format is Codex's own affair, so anything unexpected gives nothing."""
+    try:
+        if not (call and os.path.isfile(path)):
+            return {}
+        with open(path, "rb") as file:
+            file.seek(max(0, os.path.getsize(path) - _TRANSCRIPT_TAIL))
+            lines = file.read().split(b"\n")
+        wanted = json.dumps(call).encode()
+        for line in reversed(lines):
+            if wanted in line and b'"exit_code"' in line:
+                item = table(table(json.loads(line), "payload"), "item")
+                if item.get("id") == call:
+                    return item
+    except (OSError, ValueError, AttributeError):
+        pass
+    return {}
+
+
+def _paths(cwd: str, patch: str) -> tuple[str, ...]:
+    return absolute(cwd, *dict.fromkeys(re.findall(_FILE_LINE, patch)))
+
+
+def _hunks(cwd: str, patch: str) -> Iterator[tuple[str, str, str]]:
+    parts = re.split(_FILE_LINE, patch)
+    for name, body in zip(parts[1::2], parts[2::2], strict=True):
+        for hunk in re.split(r"(?m)^@@.*", body)[1:]:
+            old, new = (
+                "\n".join(line[1:] for line in hunk.splitlines() if line.startswith((" ", sign)))
+                for sign in "-+"
+            )
+            yield absolute(cwd, name)[0], old, new

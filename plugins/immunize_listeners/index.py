@@ -1,0 +1,31 @@
+"""A conversation starts: tell the model, a line each, what has gone wrong here before."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+
+from immunize_core import Emitted, Event, Project, Reply, Wake
+from immunize_listeners._findings import fitted
+
+_ROOM = 1500
+_OPENING = (
+    "immunize: known mistakes in this project. Avoid them; `immunize show ID` explains one.\n"
+)
+
+
+class Index:
+    name = "index"
+    api_version = 1
+    wakes = (Wake("conversation_start", exists=".immunize/immunities"),)
+
+    def handle(self, event: Event, project: Project) -> Reply | None:
+        hits = Counter(record.key for record in project.history.read("hit"))
+        ordered = sorted(project.immunities(), key=lambda found: (-hits[found.id], found.id))
+        lines = [immunity.index_line for immunity in ordered]
+        if not lines:
+            return None
+        return Reply("context", _OPENING + fitted(lines, _ROOM - len(_OPENING), "`immunize list`"))
+
+    def files(self, hosts: Sequence[str], features: Collection[str]) -> Iterable[Emitted]:
+        return ()
