@@ -44,7 +44,9 @@ def _requirement(text: object) -> Pairs:
 def _requirements_file(text: str, read: Read, depth: int = 0) -> Pairs:
     for line in text.splitlines():
         if (included := re.match(r"\s*(?:-r|--requirement)[\s=]*(\S+)", line)) and depth < 3:
-            yield from _requirements_file(read(posixpath.normpath(included[1])) or "", read, depth + 1)
+            yield from _requirements_file(
+                read(posixpath.normpath(included[1])) or "", read, depth + 1
+            )
         elif egg := re.search(r"#egg=([\w.-]+)", line):
             yield egg[1], ""
         else:

@@ -16,9 +16,7 @@ from immunize_core._text import decode_text, unix_lines
 MAX_SOURCE_BYTES = 2_000_000
 
 _FOREIGN = frozenset(
-    ".git .hg .immunize .next .nox .nuxt .svelte-kit .tox .venv .yarn __generated__ __pycache__ "
-    "_vendor bower_components dist-packages node_modules site-packages third-party third_party "
-    "vendor vendored".split()
+    [".git", ".hg", ".immunize", ".next", ".nox", ".nuxt", ".svelte-kit", ".tox", ".venv", ".yarn", "__generated__", "__pycache__", "_vendor", "bower_components", "dist-packages", "node_modules", "site-packages", "third-party", "third_party", "vendor", "vendored"]
 )
 _BUILD_OUTPUT = frozenset(("build", "coverage", "dist", "target"))
 _GENERATED_NAMES = (".min.js", ".min.mjs", ".bundle.js", "_pb2.py", "_pb2_grpc.py", ".pb.go")
@@ -32,12 +30,12 @@ _GENERATED_HEAD = (
 def list_files(root: Path) -> list[str]:
     listed = git_paths(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
     # An empty answer also comes from a project that an enclosing repository ignores.
-    return _own(sorted(set(listed or _walk(root))), _Folders(root))
+    return own_paths(root, sorted(set(listed or _walk(root))))
 
 
 def scannable(root: Path, paths: Sequence[str]) -> list[str]:
     """Those of `paths` that `list_files` would list, found without listing the project."""
-    paths = _own(paths, _Folders(root))
+    paths = own_paths(root, paths)
     if not paths:
         return []
     names = b"\0".join(os.fsencode(f"./{path}") for path in [".", *paths])
@@ -71,7 +69,8 @@ def source_text(data: bytes) -> str | None:
     return None if minified else text
 
 
-def _own(paths: Sequence[str], folders: _Folders) -> list[str]:
+def own_paths(root: Path, paths: Sequence[str]) -> list[str]:
+    folders = _Folders(root)
     return [
         path
         for path in paths

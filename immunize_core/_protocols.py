@@ -51,7 +51,7 @@ class Verifier(Plugin, Protocol):
 class Emitter(Plugin, Protocol):
     """Says which files the immunities call for. Pure: the core does all the writing.
 
-    An emitter that sets `on_by_default = False` runs only where the configuration names it.
+    Unless the settings choose, it runs where its optional `on_by_default(facts)` says so.
     """
 
     paths: tuple[str, ...]
@@ -83,7 +83,11 @@ class Store(Plugin, Protocol):
 
 @runtime_checkable
 class Detector(Plugin, Protocol):
-    """Runs guards on a file or a command."""
+    """Runs guards on a file or a command.
+
+    An optional `understands(source) -> bool` says that a file has no syntax error. Baseline
+    entries of a file that is not understood are never dropped.
+    """
 
     def validate(self, guard: Guard) -> None:
         """Raise `GuardError`, naming the field, if `guard.spec` is not usable."""

@@ -9,10 +9,10 @@ from pathlib import Path
 
 _LIBRARY = re.compile(
     r"^(<|node:|internal/.*\.js$|\[|native$)"
-    r"|(^|/)(site-packages|dist-packages|node_modules|\.venv|\.tox|\.nox|\.rustup)/"
+    r"|(^|/)(site-packages|dist-packages|node_modules|\.venv|\.tox|\.nox|\.rustup|\.next)/"
     r"|/lib(64)?/(python|pypy)\d[\d.]*t?/|/Python\d*/Lib/|/\.cargo/(registry|git)/|^/rustc/"
     r"|^library/(core|std|alloc|test)/|/pkg/mod/|/(go|go-?[\d.]+|libexec|x64)/src/[a-z0-9/]+/\w+\.(go|s)$"
-    r"|(^|/)_testmain\.go$"
+    r"|(^|/)_testmain\.go$|\.(pyx|pxi)$"
 )
 
 

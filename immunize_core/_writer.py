@@ -75,7 +75,9 @@ class Writer:
                 self._stage(wanted)
                 self._move_all(wanted)
             except OSError as error:
-                raise unwritable(error.filename2 or error.filename or "the project", error) from None
+                raise unwritable(
+                    error.filename2 or error.filename or "the project", error
+                ) from None
             finally:
                 self._clear()
 

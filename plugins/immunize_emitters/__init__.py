@@ -1,0 +1,1 @@
+"""The emitters of skills, rules, the index and the pytest file."""

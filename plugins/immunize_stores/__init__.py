@@ -1,0 +1,1 @@
+"""The `sqlite` and `json` stores."""

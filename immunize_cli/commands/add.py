@@ -1,0 +1,40 @@
+"""`immunize add`."""
+
+from __future__ import annotations
+
+import click
+
+from immunize_cli.common import count, open_project, space_of
+from immunize_cli.naming import complete_pattern
+from immunize_core import Project
+from immunize_core._immunities import BASELINE, adopted_ids, path_of, read_rows
+
+
+@click.command(
+    "add",
+    epilog="""\b
+Examples:
+  immunize add async-fn-called-without-await
+  immunize add numpy-removed-alias pandas-removed-api""",
+)
+@click.argument("ids", metavar="ID...", nargs=-1, required=True, shell_complete=complete_pattern)
+def command(ids: tuple[str, ...]) -> None:
+    """Adopt patterns without waiting for a failure.
+
+    Each is proved first. What its guard finds today goes into the baseline.
+    """
+    with open_project() as project:
+        space_of(project).writer.settle()
+        before = adopted_ids(project.root)
+        for immunity in project.add(*ids):
+            had = immunity.id in before
+            click.echo(
+                f"{immunity.id}: {'already adopted' if had else _news(project, immunity.id)}"
+            )
+
+
+def _news(project: Project, immunity_id: str) -> str:
+    proof = project.prove(project.patterns()[immunity_id])
+    tolerated = len(read_rows(project.root, path_of(immunity_id, BASELINE), 2))
+    baseline = f"; {count(tolerated, 'finding')} went into the baseline" if tolerated else ""
+    return f"adopted (proof: {proof.status}){baseline}"

@@ -1,0 +1,57 @@
+"""`immunize list`."""
+
+from __future__ import annotations
+
+import json
+import posixpath
+import time
+from typing import Any
+
+import click
+
+from immunize_cli.common import open_project
+from immunize_cli.naming import adopted_on, numbers
+from immunize_cli.tables import print_table
+from immunize_core import Immunity, Project
+from immunize_core._immunities import BASELINE, FILES, path_of, read_rows
+
+
+@click.command("list", epilog="\b\nExamples:\n  immunize list\n  immunize list --json")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def command(as_json: bool) -> None:
+    """List the project's immunities, newest first."""
+    with open_project() as project:
+        numbered = numbers(project)
+        rows = [_row(project, i, numbered[i.id]) for i in project.immunities()]
+    rows.sort(key=lambda row: -row["id"])
+    if as_json:
+        click.echo(json.dumps({"immunities": rows}))
+    elif rows:
+        print_table(("ID", "Date", "Slug", "Pattern", "Verified", "Test file"), map(_cells, rows))
+    else:
+        click.echo("No immunities.")
+
+
+def _row(project: Project, immunity: Immunity, number: int) -> dict[str, Any]:
+    return {
+        "id": number,
+        "slug": immunity.slug,
+        "pattern_id": immunity.id,
+        "pattern_origin": immunity.origin,
+        "version": immunity.version,
+        "level": immunity.level,
+        "description": immunity.description,
+        "date": time.strftime("%Y-%m-%d", time.gmtime(adopted_on(project, immunity.id))),
+        "guard": immunity.guard is not None,
+        "baseline": len(read_rows(project.root, path_of(immunity.id, BASELINE), 2)),
+        "files": sorted(
+            {row[2] for row in read_rows(project.root, path_of(immunity.id, FILES), 3)}
+        ),
+    }
+
+
+def _cells(row: dict[str, Any]) -> tuple[object, ...]:
+    tests = (posixpath.basename(path) for path in row["files"] if path.startswith("tests/"))
+    pattern = f"{row['pattern_id']} ({row['pattern_origin']})"
+    # Only a proven pattern becomes an immunity.
+    return row["id"], row["date"], row["slug"], pattern, "yes", next(tests, "-")

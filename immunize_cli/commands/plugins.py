@@ -1,0 +1,26 @@
+"""`immunize plugins`."""
+
+from __future__ import annotations
+
+import json
+
+import click
+
+from immunize_cli.common import warn
+from immunize_cli.tables import print_table
+from immunize_core._registry import Registry
+
+
+@click.command("plugins", epilog="\b\nExamples:\n  immunize plugins\n  immunize plugins --json")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def command(as_json: bool) -> None:
+    """List the installed plugins, and whether each one loads."""
+    plugins = Registry(warn).survey()
+    if as_json:
+        click.echo(json.dumps({"plugins": [plugin._asdict() for plugin in plugins]}))
+        return
+    rows = [
+        (p.group, p.name, f"{p.distribution} {p.version}", "skipped" if p.problem else "ok")
+        for p in plugins
+    ]
+    print_table(("Group", "Name", "Distribution", "Status"), rows)

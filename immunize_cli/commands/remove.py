@@ -1,0 +1,25 @@
+"""`immunize remove`."""
+
+from __future__ import annotations
+
+import click
+
+from immunize_cli.common import open_project
+from immunize_cli.naming import complete_immunity, resolve
+
+
+@click.command("remove", epilog="\b\nExamples:\n  immunize remove missing-env-var --yes")
+@click.argument("name", metavar="ID|SLUG", shell_complete=complete_immunity)
+@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+def command(name: str, yes: bool) -> None:
+    """Remove an immunity and its files. It stays out until `add`.
+
+    A file that you have edited is kept.
+    """
+    with open_project() as project:
+        immunity_id = resolve(project, name)
+        if not yes and not click.confirm(f"Remove {immunity_id} and its files?"):
+            click.echo("Cancelled.")
+            return
+        project.remove(immunity_id)
+    click.echo(f"Removed {immunity_id}. It stays out until `immunize add {immunity_id}`.")

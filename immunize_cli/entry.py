@@ -1,0 +1,33 @@
+"""The first code to run. What runs after every command is served before click is imported."""
+
+from __future__ import annotations
+
+import sys
+
+
+def main() -> int:
+    name, arguments = "".join(sys.argv[1:2]), sys.argv[2:]
+    if name == "hook" and len(arguments) == 1 and not arguments[0].startswith("-"):
+        from immunize_cli.hook import main as hook
+
+        return hook(arguments)
+    from immunize_cli.common import handled
+
+    return handled(lambda: _run(name, arguments))
+
+
+def _run(name: str, arguments: list[str]) -> int:
+    status = None
+    if name == "run":
+        from immunize_cli import running
+
+        status = running.main(arguments)
+    elif name == "capture":
+        from immunize_cli import capturing
+
+        status = capturing.main(arguments)
+    if status is not None:
+        return status
+    from immunize_cli.app import cli
+
+    return int(cli(prog_name="immunize") or 0)

@@ -1,0 +1,126 @@
+"""The one way through: match, verify, inject, and remember."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from functools import cache
+
+import attrs
+
+from immunize_core._crash import project_frames
+from immunize_core._failure import Diagnostic, Failure
+from immunize_core._immunities import from_pattern, is_adopted
+from immunize_core._match import match
+from immunize_core._outcome import Handled, Outcome
+from immunize_core._pattern import Match
+from immunize_core._redact import redact
+from immunize_core._sites import locate
+from immunize_core._workspace import Workspace
+
+_EXCERPT = 2000
+_MAX_ERRORS = 200  # For one pattern. A log may repeat an error at thousands of sites.
+
+
+def capture(space: Workspace, failure: Failure, *, dry_run: bool, require_site: bool) -> Outcome:
+    space.look_again()
+    space.writer.settle()
+    run = _Capture(space, failure, dry_run, require_site)
+    matches = match(space, failure, space.patterns().values())
+    if not dry_run:
+        run.remember(matches)
+    return Outcome(matches=tuple(map(run.handle, matches)), dry_run=dry_run)
+
+
+class _Capture:
+    def __init__(self, space: Workspace, failure: Failure, dry_run: bool, require_site: bool):
+        self._space = space
+        self._failure = failure
+        self._dry_run = dry_run
+        self._require_site = require_site
+        self._locate = cache(lambda path: locate(path, space.root, failure.cwd or _cwd(space)))
+
+    def handle(self, found: Match) -> Handled:
+        from immunize_core import _adopt, _emit
+
+        space, pattern = self._space, found.pattern
+        errors = self._in_project(found.diagnostics[:_MAX_ERRORS])
+        site = next((f"{f.path}:{f.line}" for error in errors for f in error.frames), "")
+        immune = is_adopted(space.root, pattern.id)
+        result = Handled(
+            pattern=pattern,
+            confidence=found.confidence,
+            diagnostics=found.diagnostics,
+            proof=space.prove(pattern),
+            immunity=space.immunities([pattern.id])[0] if immune else None,
+            already_immune=immune,
+            site=site.removesuffix(":0"),
+        )
+        if not (result.proof.passed or immune):
+            return result
+        withheld = self._why_withheld(result)
+        if withheld or self._dry_run:
+            immunity = result.immunity or from_pattern(pattern, pattern.id)
+            sites = _adopt.find_sites(space, immunity, errors)
+            result = attrs.evolve(result, withheld="" if immune else withheld)
+        else:
+            immunity, immune, sites = _adopt.immunize(space, pattern, errors)
+            result = attrs.evolve(result, immunity=immunity, already_immune=immune)
+        artifacts = _emit.artifacts(space, pattern.id) if result.immunity else {}
+        return attrs.evolve(result, findings=tuple(sites), artifacts=artifacts)
+
+    def remember(self, matches: Sequence[Match]) -> None:
+        failure, history = self._failure, self._space.history
+        record = {
+            "command": failure.command and _excerpt(failure.command),
+            "exit_code": failure.exit_code,
+            "source": failure.source,
+            "output": _excerpt(failure.text),
+            "patterns": [found.pattern.id for found in matches],
+            "diagnostics": list(map(_as_record, self._in_project(failure.diagnostics[:10]))),
+        }
+        history.append("failure", "matched" if matches else "unmatched", record)
+        for found in matches:
+            immune = is_adopted(self._space.root, found.pattern.id)
+            history.append("hit", found.pattern.id, {"how": "failure", "immune": immune})
+
+    def _why_withheld(self, result: Handled) -> str:
+        from immunize_core._adopt import removal_path
+
+        space = self._space
+        command = f"`immunize add {result.pattern.id}` adopts it"
+        if reason := space.hold_reason():
+            return f"guards are on hold ({reason}); afterwards, {command}"
+        if space.config.inject_mode == "suggest":
+            return f"this project only takes suggestions; {command}"
+        if space.facts.exists(removal_path(result.pattern.id)) and not result.already_immune:
+            return f"it was removed from this project; {command} again"
+        if self._require_site and not result.site:
+            return f"the output shows no failing file of this project; {command}"
+        return ""
+
+    def _in_project(self, errors: Sequence[Diagnostic]) -> list[Diagnostic]:
+        return [attrs.evolve(e, frames=tuple(project_frames(e, self._locate))) for e in errors]
+
+
+def _cwd(space: Workspace) -> str | None:
+    """The process's own folder helps with relative paths, but only from inside the project."""
+    folder = os.getcwd()
+    return folder if os.path.join(folder, "").startswith(os.path.join(space.root, "")) else None
+
+
+def _as_record(error: Diagnostic) -> dict[str, object]:
+    frames = [attrs.asdict(frame) | {"code": _cut(frame.code, 300)} for frame in error.frames[:8]]
+    message = _cut(error.message, 500)
+    return {"language": error.language, "kind": error.kind, "message": message, "frames": frames}
+
+
+def _cut(text: str, size: int) -> str:
+    # Redacted before the cut, which could leave half a secret unrecognised.
+    return text if len(text) <= size else redact(text[: size + 4000])[:size]
+
+
+def _excerpt(text: str) -> str:
+    if len(text) <= 2 * _EXCERPT:
+        return text
+    return f"{_cut(text, _EXCERPT)}\n[...]\n{redact(text[-_EXCERPT - 4000 :])[-_EXCERPT:]}"

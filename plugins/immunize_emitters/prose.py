@@ -1,0 +1,47 @@
+"""Renders a pattern's text so that it stays text in whichever file it lands."""
+
+from __future__ import annotations
+
+import json
+import re
+
+from immunize_core import Immunity, printable
+
+_GLOBS = {
+    "python": ("**/*.py",),
+    "javascript": ("**/*.js", "**/*.jsx", "**/*.mjs", "**/*.cjs"),
+    "typescript": ("**/*.ts", "**/*.tsx", "**/*.mts", "**/*.cts"),
+    "go": ("**/*.go",),
+    "rust": ("**/*.rs",),
+}
+
+
+def globs(immunity: Immunity) -> list[str]:
+    return [glob for language in immunity.languages for glob in _GLOBS.get(language, ())]
+
+
+def guards_code(immunity: Immunity) -> bool:
+    return immunity.guard is not None and set(immunity.languages) != {"shell"}
+
+
+def quoted(text: str) -> str:
+    """One line of front matter. Some readers end the front matter at any `---`."""
+    line = re.sub(r"-{3,}", "--", inert(printable(text, one_line=True)))[:900]
+    return json.dumps(line.replace("<", "‹").replace(">", "›"), ensure_ascii=False)
+
+
+def inert(text: str) -> str:
+    """Defuse what an assistant would act on as it loads the file: a command, or a file to import."""
+    text = re.sub(r"!(?=`)", "! ", printable(text))
+    text = re.sub(r"(`{3,}|~{3,})[ \t]*!", r"\1", text)
+    return re.sub(
+        r"(?<![^\s(])@(?=[~./]|[\w-]+(?:/[\w.-]+)*\.(?:md|txt|json|env|pem|key)\b)", "(at)", text
+    )
+
+
+def page(immunity: Immunity, front_matter: dict[str, str]) -> str:
+    head = "".join(f"{key}: {value}".rstrip() + "\n" for key, value in front_matter.items())
+    body = f"---\n{head}---\n\n# {immunity.id}\n\n{inert(immunity.guidance).strip()}\n"
+    if guards_code(immunity):
+        body += "\n`immunize check` finds this mistake in the project's code.\n"
+    return body

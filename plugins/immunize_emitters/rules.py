@@ -1,0 +1,60 @@
+"""A rule file for each immunity: Cursor's, Copilot's and semgrep's."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from immunize_core import Emitted, Immunity, ProjectFacts
+from immunize_emitters.prose import globs, page, quoted
+
+
+class CursorRule:
+    name = "cursor-rule"
+    api_version = 1
+    paths: tuple[str, ...] = (".cursor/rules/*.mdc",)
+    artifact = (2, "cursor_rule")
+
+    def emit(self, immunities: Sequence[Immunity], facts: ProjectFacts) -> Iterator[Emitted]:
+        for immunity in immunities:
+            # Cursor wants the globs bare and joined by commas, which is not YAML.
+            front_matter = {
+                "description": quoted(immunity.description),
+                "globs": ",".join(globs(immunity)),
+                "alwaysApply": "false",
+            }
+            path = f".cursor/rules/{immunity.slug}.mdc"
+            yield Emitted(path=path, text=page(immunity, front_matter), immunity=immunity.id)
+
+
+class CopilotInstructions:
+    name = "copilot-instructions"
+    api_version = 1
+    paths: tuple[str, ...] = (".github/instructions/immunize-*.instructions.md",)
+
+    def on_by_default(self, facts: ProjectFacts) -> bool:
+        signs = (".github/copilot-instructions.md", ".github/instructions", ".github/hooks")
+        return any(map(facts.exists, signs))
+
+    def emit(self, immunities: Sequence[Immunity], facts: ProjectFacts) -> Iterator[Emitted]:
+        for immunity in immunities:
+            front_matter = {
+                "description": quoted(immunity.description),
+                "applyTo": quoted(",".join(globs(immunity)) or "**"),
+            }
+            path = f".github/instructions/immunize-{immunity.slug}.instructions.md"
+            yield Emitted(path=path, text=page(immunity, front_matter), immunity=immunity.id)
+
+
+class SemgrepRule:
+    name = "semgrep"
+    api_version = 1
+    paths: tuple[str, ...] = (".semgrep/*.yml",)
+
+    def on_by_default(self, facts: ProjectFacts) -> bool:
+        return False
+
+    def emit(self, immunities: Sequence[Immunity], facts: ProjectFacts) -> Iterator[Emitted]:
+        for immunity in immunities:
+            if immunity.semgrep:
+                path = f".semgrep/{immunity.slug}.yml"
+                yield Emitted(path=path, text=immunity.semgrep, immunity=immunity.id)
