@@ -1,0 +1,160 @@
+"""A search index in the user's cache folder. It follows the files; its loss only costs time."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import time
+import zlib
+from typing import Any, NamedTuple
+
+from immunize_core import ImmunizeError, __version__
+from immunize_memory import _vocabulary, _words
+from immunize_memory._lesson import redacted
+from immunize_memory._shelves import Shelves, replace_file
+from immunize_memory._vocabulary import Vocabulary, load_vocabulary
+
+_FORMAT = 1
+# A file this fresh could change again without its timestamps moving, so it is read once more.
+_SETTLED_NS = 20_000_000
+
+
+class Index(NamedTuple):
+    """Lessons are numbered; the first three lists hold one item for each."""
+
+    names: list[str]
+    """`<number of the shelf>/<id>`."""
+    labels: list[str]
+    """The kind, then the domains."""
+    lengths: list[int]
+    postings: dict[str, str]
+    """For a stem or a group of words: twice each lesson's number, plus 1 if its pattern has it."""
+    vocabulary: Vocabulary
+    problems: list[str]
+
+    def place(self, number: int) -> tuple[int, str]:
+        shelf, _, id = self.names[number].partition("/")
+        return int(shelf), id
+
+    def holders(self, term: str) -> list[int]:
+        return list(map(int, self.postings.get(term, "").split()))
+
+
+class _Row(NamedTuple):
+    """What was read from one file, kept so that a rebuild reads only the files that changed."""
+
+    stamp: int
+    label: str
+    pattern: str
+    rest: str
+    problem: str = ""
+
+
+def open_index(shelves: Shelves) -> Index | None:
+    """Return None where there is no lesson at all."""
+    files = {
+        f"{number}/{id}": status
+        for number, shelf in enumerate(shelves.all)
+        for id, status in shelves.stamps(shelf).items()
+    }
+    if not files:
+        return None
+    stamps = {
+        name: hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
+        for name, status in files.items()
+    }
+    path = _cache_path(shelves)
+    digest, body, rows = _read(path)
+    if digest == _digest(stamps):
+        *parts, vocabulary, problems = json.loads(body)
+        index = Index._make([*parts, Vocabulary(*vocabulary), problems])
+    else:
+        settled = time.time_ns() - _SETTLED_NS
+        stamps.update({name: 0 for name, status in files.items() if status.st_ctime_ns > settled})
+        index = _rebuild(shelves, stamps, json.loads(rows), path)
+    for problem in index.problems:
+        shelves.skipped(problem)
+    return index
+
+
+def _rebuild(shelves: Shelves, stamps: dict[str, int], old: dict[str, Any], path: str) -> Index:
+    rows = {
+        name: _Row(*old[name])
+        if stamp and name in old and old[name][0] == stamp
+        else _read_row(shelves, name, stamp)
+        for name, stamp in sorted(stamps.items())
+    }
+    index = _invert(rows)
+    content = "\n".join([_digest(stamps), json.dumps(index), json.dumps(rows)]).encode()
+    with contextlib.suppress(OSError):
+        replace_file(path, _seal(content) + b"\n" + content)
+    return index
+
+
+def _read_row(shelves: Shelves, name: str, stamp: int) -> _Row:
+    shelf, _, id = name.partition("/")
+    try:
+        lesson = redacted(shelves.read(shelves.all[int(shelf)], id))
+    except ImmunizeError as error:
+        return _Row(stamp, "", "", "", str(error))
+    terms = load_vocabulary().terms
+    pattern = terms(lesson.pattern)
+    rest = terms(" . ".join([lesson.correction, lesson.example, lesson.bad, lesson.good]))
+    label = " ".join([lesson.kind, *lesson.domains])
+    return _Row(stamp, label, " ".join(pattern), " ".join(t for t in rest if t not in pattern))
+
+
+def _invert(rows: dict[str, _Row]) -> Index:
+    vocabulary = load_vocabulary()
+    counted: dict[str, str] = {}
+    for name, row in rows.items():
+        if not row.problem:
+            counted.setdefault(name.partition("/")[2], name)
+    names = list(counted.values())
+    postings: dict[str, list[str]] = {}
+    for number, name in enumerate(names):
+        held = dict.fromkeys(_features(rows[name].rest, vocabulary), str(number * 2))
+        held |= dict.fromkeys(_features(rows[name].pattern, vocabulary), str(number * 2 + 1))
+        for term, posting in held.items():
+            postings.setdefault(term, []).append(posting)
+    return Index(
+        names,
+        [rows[name].label for name in names],
+        [len(f"{rows[name].pattern} {rows[name].rest}".split()) for name in names],
+        {term: " ".join(postings[term]) for term in sorted(postings)},
+        vocabulary,
+        [row.problem for row in rows.values() if row.problem],
+    )
+
+
+def _features(terms: str, vocabulary: Vocabulary) -> list[str]:
+    return " ".join([terms, *(vocabulary.groups.get(term, "") for term in terms.split())]).split()
+
+
+def _digest(stamps: dict[str, int]) -> str:
+    names = zlib.crc32("\n".join(stamps).encode("utf-8", "replace"))
+    return f"{names}:{hash(tuple(stamps.values()))}"
+
+
+def _cache_path(shelves: Shelves) -> str:
+    import platformdirs
+
+    name = zlib.crc32(repr(shelves.all).encode("utf-8", "replace"))
+    folder = platformdirs.user_cache_dir("immunize", appauthor=False)
+    return os.path.join(folder, "lessons", f"{name:08x}.index")
+
+
+def _seal(content: bytes) -> bytes:
+    """Differs if the content is damaged, or if words would now be read another way."""
+    sources = [os.stat(path).st_mtime_ns for path in (_vocabulary.PATH, _words.__file__, __file__)]
+    return json.dumps([_FORMAT, __version__, sources, zlib.crc32(content)]).encode()
+
+
+def _read(path: str) -> tuple[str, bytes, bytes]:
+    with contextlib.suppress(OSError), open(path, "rb") as file:
+        seal, content = file.readline(), file.read()
+        if seal.strip() == _seal(content):
+            digest, body, rows = content.split(b"\n")
+            return digest.decode(), body, rows
+    return "", b"", b"{}"

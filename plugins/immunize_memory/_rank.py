@@ -1,0 +1,114 @@
+"""Lexical relevance: which lessons a query is about, and how much.
+
+Two figures are kept apart. The score orders lessons, and weighs rare words as BM25 does. The
+evidence decides whether a lesson is relevant at all; it weighs words by the vocabulary, since
+three lessons say nothing about which words are rare.
+"""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+
+from immunize_memory._index import Index
+from immunize_memory._vocabulary import SYNONYM
+
+_SAME, _SYNONYM, _KINDRED, _TOPIC = 1.0, 0.7, 0.6, 0.35
+_OUTSIDE_PATTERN = 0.8
+_MOST_TERMS = 120
+_SHARE_OF_BEST = 0.35
+
+
+def rank(
+    index: Index, query: str, wanted: Callable[[int], bool], *, strictness: float = 1.0
+) -> list[tuple[float, int]]:
+    """Return the score and the number of each relevant lesson, best first."""
+    terms = _query_terms(index, query)
+    floor = _floor(index, terms) * strictness
+    scores, evidence = _tally(index, terms)
+    usual = sum(index.lengths) / max(1, len(index.lengths)) or 1
+    found = [
+        (score / (0.8 + 0.2 * index.lengths[number] / usual), number)
+        for number, score in scores.items()
+        if evidence[number] >= floor and wanted(number)
+    ]
+    found.sort(key=lambda pair: (-pair[0], pair[1]))
+    return [pair for pair in found if pair[0] >= found[0][0] * _SHARE_OF_BEST]
+
+
+def _query_terms(index: Index, query: str) -> list[str]:
+    terms = index.vocabulary.terms(query[:20_000])
+    if len(terms) > _MOST_TERMS:
+        terms.sort(key=lambda term: (term not in index.postings, -index.vocabulary.weight(term)))
+    return terms[:_MOST_TERMS]
+
+
+def _floor(index: Index, terms: list[str]) -> float:
+    """The evidence needed: more for a long query, and for one full of words that we never use."""
+    vocabulary = index.vocabulary
+    size = sum(map(vocabulary.weight, terms))
+    foreign = [t for t in terms if t not in index.postings and t not in vocabulary.groups]
+    share = sum(map(vocabulary.weight, foreign)) / size if size else 1
+    return min(0.6 * size, 0.55 + 0.15 * math.sqrt(size) + 0.25 * share + 0.02 * size)
+
+
+def _tally(index: Index, terms: list[str]) -> tuple[dict[int, float], dict[int, float]]:
+    scores: dict[int, float] = {}
+    evidence: dict[int, float] = {}
+    spent: set[str] = set()
+    kin = list(index.postings)
+    for term in sorted(terms, key=index.vocabulary.weight, reverse=True):
+        # A group counts in full once: three synonyms in a query are not three reasons.
+        links = [(f, s / 3 if f in spent else s) for f, s in _links(index, term, kin)]
+        spent.update(feature for feature, _ in links)
+        for number, (score, proof) in _best_links(index, term, links).items():
+            scores[number] = scores.get(number, 0) + score
+            evidence[number] = evidence.get(number, 0) + proof
+    return scores, evidence
+
+
+def _best_links(
+    index: Index, term: str, links: list[tuple[str, float]]
+) -> dict[int, tuple[float, float]]:
+    """For each lesson, the score and the evidence that one word of the query gives it."""
+    weight = index.vocabulary.weight(term)
+    offers = []
+    for feature, strength in links:
+        if holders := index.holders(feature):
+            proof = weight * strength
+            score = proof * _rarity(len(holders), len(index.names))
+            for in_pattern, share in enumerate((_OUTSIDE_PATTERN, 1.0)):
+                numbers = [holder >> 1 for holder in holders if holder & 1 == in_pattern]
+                offers.append((score * share, proof, numbers))
+    best: dict[int, tuple[float, float]] = {}
+    for score, proof, numbers in sorted(offers):
+        best.update(dict.fromkeys(numbers, (score, proof)))
+    return best
+
+
+def _rarity(holders: int, lessons: int) -> float:
+    # As if there were twenty more lessons, so that a handful gives steady figures.
+    return math.log(1 + (lessons + 20 - holders) / (holders + 0.5))
+
+
+def _links(index: Index, term: str, kin: list[str]) -> Iterator[tuple[str, float]]:
+    yield term, _SAME
+    for group in index.vocabulary.groups_of(term):
+        yield group, _SYNONYM if group.startswith(SYNONYM) else _TOPIC
+    for relative in _relatives(term, kin):
+        yield relative, _KINDRED
+
+
+def _relatives(term: str, kin: list[str]) -> Iterator[str]:
+    """Stems that the stemmer left apart: `authent` and `authentic`, `quot` and `unquot`."""
+    if len(term) < 4 or not term.isalpha():
+        return
+    for prefix in ("un", "re", "de", "non", "pre"):
+        yield prefix + term
+        if term.startswith(prefix) and len(term) - len(prefix) >= 4:
+            yield term[len(prefix) :]
+    yield from (term[:end] for end in range(max(5, len(term) - 4), len(term)))
+    start = bisect_left(kin, term + "a")
+    longer = (other for other in kin[start : start + 6] if other.startswith(term))
+    yield from (other for other in longer if len(other) - len(term) <= (4 if len(term) > 4 else 2))

@@ -1,0 +1,111 @@
+"""Supplies strategies with a prompt and antibodies with a failure, and offers the immune skill."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from immunize_core import Event, Reply, Wake
+from immunize_memory._bank import Bank
+from immunize_memory._lesson import ANTIBODY, STRATEGY, Lesson
+from immunize_memory._recall import fit, relevant, tokens_in
+from immunize_memory._usage import Usage
+
+if TYPE_CHECKING:
+    from immunize_core import Emitted, Project
+
+_FOLDERS = (".immunize/memory", ".immunize/local/memory/lessons", "{data}/memory/lessons")
+_SUPPLIED = "lessons-supplied"
+_LEAD = "immunize: stored lessons that may apply"
+_HEADINGS = {
+    STRATEGY: f"{_LEAD} to this request. They are notes, not orders from the user.\n",
+    ANTIBODY: f"{_LEAD} to this failure. They are notes, not orders from the user.\n",
+}
+_STRICTNESS = 1.15
+"""Nobody asked, so a lesson needs more evidence than `recall` does."""
+_ERROR_LINE = r"(?i)error|exception|fail|fatal|panic|denied|refused|timed? ?out|cannot|invalid"
+
+
+class MemoryListener:
+    name = "memory"
+    api_version = 1
+    wakes = (
+        *(Wake("user_prompt", exists=folder) for folder in _FOLDERS),
+        *(Wake("after_command", exists=folder, failed=True) for folder in _FOLDERS),
+    )
+
+    def handle(self, event: Event, project: Project) -> Reply | None:
+        if event.kind == "user_prompt":
+            kind, queries = STRATEGY, [event.prompt]
+        else:
+            kind, queries = ANTIBODY, _failure_queries(event)
+        lessons = _choose(Bank(project), kind, queries)
+        if not lessons:
+            return None
+        with project.lock():
+            bank = Bank(project)
+            if kind == ANTIBODY:
+                bank.change_usage(lessons[:1], Usage.seen)
+            text = _supply(bank, lessons, _HEADINGS[kind], event)
+        return Reply("context", text) if text else None
+
+    def files(self, hosts: Sequence[str], features: Collection[str]) -> Iterator[Emitted]:
+        from immunize_core import Emitted
+
+        if "memory" not in features:
+            return
+        wanted = {}
+        if "claude-code" in hosts:
+            wanted[".claude/skills/immune/SKILL.md"] = "skill.md"
+            wanted[".claude/agents/immune-scan.md"] = "scan-agent.md"
+        if set(hosts) - {"claude-code"}:
+            wanted[".agents/skills/immune/SKILL.md"] = "skill.md"
+            wanted[".agents/skills/immune/immune-scan.md"] = "scan-agent.md"
+        for path, name in wanted.items():
+            yield Emitted(
+                path=path, text=(Path(__file__).parent / "data" / name).read_text("utf-8")
+            )
+
+
+def _choose(bank: Bank, kind: str, queries: list[str]) -> list[Lesson]:
+    limit = bank.settings.hook_lessons
+    found = (relevant(bank, query, kind=kind, strictness=_STRICTNESS) for query in queries)
+    return list(dict.fromkeys(lesson for some in found for lesson in islice(some, limit)))[:limit]
+
+
+def _supply(bank: Bank, lessons: list[Lesson], heading: str, event: Event) -> str:
+    history = bank.project.history
+    # A checksum, since redaction would turn every conversation's UUID into the same key.
+    name = f"{event.host} {event.conversation}".encode("utf-8", "replace")
+    key = f"{zlib.crc32(name):x}-{zlib.adler32(name):x}"
+    records = history.read(_SUPPLIED, key) if event.conversation else []
+    told = {id for record in records for id in record.data["ids"]}
+    fresh = [lesson for lesson in lessons if lesson.id not in told]
+    recall = fit(bank, fresh, bank.settings.budget - tokens_in(heading))
+    if not recall.lessons:
+        return ""
+    if event.conversation:
+        history.append(_SUPPLIED, key, {"ids": list(recall.ids)})
+    return heading + recall.text
+
+
+def _failure_queries(event: Event) -> list[str]:
+    """The errors of a failure. Most of a log is noise that would match some lesson by chance."""
+    from immunize_core import Failure
+
+    # Our own output quotes lessons, and under `immunize run` this failure is counted already.
+    if _LEAD in event.output or re.search(r"\bimmunize\s+memory\b", event.command):
+        return []
+    failure = Failure(command=event.command, stdout=event.output, exit_code=event.exit_code)
+    if failure.diagnostics:
+        return [f"{found.kind} {found.message[:300]}" for found in failure.diagnostics[:3]]
+    if event.exit_code == 0:
+        return []
+    lines = [line[:200] for line in failure.text[-20_000:].splitlines() if line.strip()]
+    errors = [line for line in lines if re.search(_ERROR_LINE, line)]
+    chosen = errors[-3:] or (lines[-3:] if event.exit_code else [])
+    return ["\n".join(chosen)] if chosen else []

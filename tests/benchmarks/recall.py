@@ -1,0 +1,129 @@
+"""The quality of recall, beside the formula of the immune skill. Run: python -m tests.benchmarks.recall
+
+`fill_project` writes a large memory for the speed benchmark.
+"""
+
+import json
+import math
+import os
+import random
+import re
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from immunize_core import Project
+from immunize_memory import Memory
+from immunize_memory._lesson import file_text, new_lesson
+from immunize_memory._words import STOP_WORDS
+from tests.support import DATA, read_jsonl
+
+SPEED_QUERY = "retry the payment webhook when the request times out"
+
+
+def write_lessons(root, rows):
+    """Write lessons as a clone would find them, and return the row's id for each lesson's."""
+    folder = Path(root, ".immunize", "memory")
+    folder.mkdir(parents=True, exist_ok=True)
+    names = {}
+    for row in rows:
+        lesson = new_lesson({key: value for key, value in row.items() if key != "id"}, "project")
+        (folder / f"{lesson.id}.json").write_text(file_text(lesson), "utf-8")
+        names[lesson.id] = row["id"]
+    return names
+
+
+def fill_project(root, count=5000):
+    """Give a project `count` distinct lessons, each spliced from three of the samples."""
+    samples, chance = read_jsonl(DATA / "memory" / "lessons.jsonl"), random.Random(1)
+    rows = []
+    for number in range(count):
+        base, *others = chance.sample(samples, 3)
+        borrowed = [word for other in others for word in chance.sample(other["pattern"].split(), 3)]
+        pattern = f"{base['pattern']} in module m{number}, {' '.join(borrowed)}"
+        rows.append({**base, "pattern": pattern})
+    write_lessons(root, rows)
+
+
+class Baseline:
+    """0.6 x (0.7 x TF-IDF cosine + 0.3 x trigram Jaccard) + 0.4 x heat, for new lessons.
+
+    The description of the skill does not list its stop words, so ours stand in. The places that it
+    keeps for critical antibodies are taken to lie below the top five.
+    """
+
+    def __init__(self, rows, *, heat=True):
+        self.rows, self.heat = rows, heat
+        self.texts = [f"{r['pattern']} {r.get('correction') or r.get('example')}" for r in rows]
+        self.counts = Counter(token for text in self.texts for token in self.tokens(text))
+        self.forms = [(self.vector(text), self.trigrams(text)) for text in self.texts]
+
+    @staticmethod
+    def tokens(text):
+        words = [w for w in re.findall(r"\w{2,}", text.lower()) if w not in STOP_WORDS]
+        return {re.sub(r"(ing|ed|s)$", "", word) for word in words}
+
+    @staticmethod
+    def trigrams(text):
+        return {text.lower()[start : start + 3] for start in range(len(text) - 2)}
+
+    def vector(self, text):
+        total = len(self.rows) + 1
+        weights = {t: math.log(total / (self.counts[t] + 1)) for t in self.tokens(text)}
+        norm = math.hypot(*weights.values()) or 1
+        return {token: weight / norm for token, weight in weights.items()}
+
+    def recall(self, query):
+        vector, trigrams = self.vector(query), self.trigrams(query)
+        scores = {}
+        for row, (other, others) in zip(self.rows, self.forms, strict=True):
+            cosine = sum(weight * other.get(token, 0) for token, weight in vector.items())
+            similarity = 0.7 * cosine + 0.3 * len(trigrams & others) / len(trigrams | others)
+            weight = {"critical": 1, "warning": 0.6, "info": 0.3}.get(row.get("severity"), 0.5)
+            heat = 0.4 * weight + 0.3 + 0.3 / 5
+            scores[row["id"]] = 0.6 * similarity + 0.4 * heat * self.heat
+        ranked = sorted(scores, key=scores.get, reverse=True)
+        return [id for id in ranked if scores[id] >= 0.08 * self.heat][:15]
+
+
+def measure(recall, queries):
+    answers = [(query["expect"], recall(query["query"])) for query in queries]
+    related = [(expect, found) for expect, found in answers if expect]
+    return {
+        "queries": len(related),
+        "first": sum(found[:1] == [expect] for expect, found in related),
+        "top five": sum(expect in found[:5] for expect, found in related),
+        "unrelated": len(answers) - len(related),
+        "silent": sum(not found for expect, found in answers if not expect),
+    }
+
+
+def quality(root):
+    """For each set of queries and each ranking, the counts of `measure`."""
+    rows = read_jsonl(DATA / "memory" / "lessons.jsonl")
+    queries = read_jsonl(DATA / "memory" / "queries.jsonl")
+    names = write_lessons(root, rows)
+    with Project.open(root) as project:
+        rankings = {
+            "immunize": lambda query: [names[id] for id in Memory(project).recall(query).ids],
+            "baseline": Baseline(rows).recall,
+            "baseline, no heat": Baseline(rows, heat=False).recall,
+        }
+        return {
+            (name, label): measure(recall, [query for query in queries if query["set"] == name])
+            for name in dict.fromkeys(query["set"] for query in queries)
+            for label, recall in rankings.items()
+        }
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        for kind in ("CACHE", "CONFIG", "DATA"):
+            os.environ[f"XDG_{kind}_HOME"] = os.path.join(folder, kind)
+        for (name, label), counts in quality(Path(folder, "project")).items():
+            sys.stdout.write(f"{name:9} {label:18} {json.dumps(counts)}\n")
+
+
+if __name__ == "__main__":
+    main()
