@@ -15,7 +15,7 @@ _HUNK = r"(?ms)^<{7}(?: [^\n]*)?\r?\n(.*?)^>{7}(?: [^\n]*)?\r?\n"
 
 
 def with_block(path: str, data: bytes | None, body: str | None) -> bytes | None:
-    """Return the file with `body` as our block, or with the block gone. All else keeps its bytes."""
+    """Put `body` in our block, or take the block out. All else keeps its bytes."""
     encoding = _encoding(data or b"")
     try:
         text = _without_own_conflict((data or b"").decode(*encoding))

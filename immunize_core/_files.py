@@ -15,14 +15,16 @@ from immunize_core._text import decode_text, unix_lines
 
 MAX_SOURCE_BYTES = 2_000_000
 
-_FOREIGN = frozenset(
-    [".git", ".hg", ".immunize", ".next", ".nox", ".nuxt", ".svelte-kit", ".tox", ".venv", ".yarn", "__generated__", "__pycache__", "_vendor", "bower_components", "dist-packages", "node_modules", "site-packages", "third-party", "third_party", "vendor", "vendored"]
-)
+_TOOLS = (".git", ".hg", ".immunize", ".next", ".nuxt", ".svelte-kit", ".yarn", "__pycache__")
+_INSTALLED = (".nox", ".tox", ".venv", "dist-packages", "node_modules", "site-packages")
+_COPIED = ("__generated__", "_vendor", "third-party", "third_party", "vendor", "vendored")
+_FOREIGN = frozenset((*_TOOLS, *_INSTALLED, *_COPIED))
 _BUILD_OUTPUT = frozenset(("build", "coverage", "dist", "target"))
 _GENERATED_NAMES = (".min.js", ".min.mjs", ".bundle.js", "_pb2.py", "_pb2_grpc.py", ".pb.go")
 _GENERATED_HEAD = (
     r"(?im)^\s*(#|//|/?\*+|\"\"\").*"
-    r"(@generated\b|\b(auto-?)?generated\b.*\bdo not (edit|modify)|\bdo not (edit|modify)\b.*generated"
+    r"(@generated\b|\b(auto-?)?generated\b.*\bdo not (edit|modify)"
+    r"|\bdo not (edit|modify)\b.*generated"
     r"|\bthis (file|code) (is|was|has been) (auto-?|automatically )generated)"
 )
 

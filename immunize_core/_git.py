@@ -1,4 +1,4 @@
-"""The little that the core asks of git. Every answer is None where git or a repository is missing."""
+"""The little that the core asks of git. An answer is None without git or a repository."""
 
 from __future__ import annotations
 

@@ -101,7 +101,8 @@ def read_immunity(root: Path, immunity_id: str) -> Immunity:
     guard = data.get("guard") and make_guard(immunity_id, data, data["guard"])
     seen = bool(read_rows(root, path_of(immunity_id, CRASHES), 3))
     return Immunity(
-        **{name: data[name] for name in _FIELDS} | {"languages": tuple(data["languages"])},
+        **{name: data[name] for name in _FIELDS if name != "languages"},
+        languages=tuple(data["languages"]),
         guidance=read_tracked(root, path_of(immunity_id, GUIDANCE)) or f"{data['description']}\n",
         guard=attrs.evolve(guard, seen_here=seen) if guard else None,
         semgrep=read_tracked(root, path_of(immunity_id, SEMGREP)),

@@ -166,7 +166,7 @@ class Project:
             self.warn(note)
 
     def sync(self, *, dry_run: bool = False) -> Plan:
-        """Bring emitted files in line. The result has `changes` (path, before, after) and `kept`."""
+        """Bring emitted files in line. The result has `changes` and notes on files `kept`."""
         from immunize_core._sync import sync
 
         return sync(self._space, dry_run=dry_run)
@@ -209,7 +209,7 @@ class Project:
                 self._space.writer.apply([self._space.writer.change(path, None)])
 
     def hold(self, name: str, reason: str) -> None:
-        """Until `release`, in any process: capture only suggests, and no guard or baseline changes."""
+        """Until `release`, in any process, capture only suggests and no guard can change."""
         self.write(f"{HOLDS}/{name}.txt", reason)
 
     def release(self, name: str) -> None:

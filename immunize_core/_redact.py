@@ -28,9 +28,11 @@ _NOT_SECRET = (
 _RULES: list[tuple[tuple[str, ...], str]] = [
     (
         ("private key",),
-        r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?!-----BEGIN )[\s\S]){0,20000}?-----END [A-Z ]*-----"
+        r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?!-----BEGIN )[\s\S]){0,20000}?"
+        r"-----END [A-Z ]*-----"
         r"|-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?:\s|\\n)+[A-Za-z0-9+/=]{16,})*"
-        r"|(?<![A-Za-z0-9+/=])(?:[A-Za-z0-9+/=]{4,100}(?:\s|\\n)+){1,100}-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----",
+        r"|(?<![A-Za-z0-9+/=])(?:[A-Za-z0-9+/=]{4,100}(?:\s|\\n)+){1,100}"
+        r"-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----",
     ),
     (("://",), r"://[^\s:/@]{0,200}:(?P<secret>(?!\d+[/?#])[^\s]{1,300})@(?=[\w\[])"),
     (("://",), r"://(?P<secret>[\w-]{16,300})@"),
@@ -52,7 +54,8 @@ _RULES: list[tuple[tuple[str, ...], str]] = [
     ),
     (
         ("ghp_", "gho_", "ghs_", "ghu_", "ghr_", "github_pat_", "glpat-", "glrt-", "npm_", "pypi-"),
-        r"\b(?:gh[pousr]_|github_pat_|glpat-|glrt-|npm_(?=[A-Za-z0-9]{30})|pypi-(?=[\w-]{30}))[\w-]{16,}",
+        r"\b(?:gh[pousr]_|github_pat_|glpat-|glrt-|npm_(?=[A-Za-z0-9]{30})|pypi-(?=[\w-]{30}))"
+        r"[\w-]{16,}",
     ),
     (
         ("hf_", "gsk_", "r8_", "_v1_", "shp", "lin_api_", "dckr_", "ntn_", "sbp_", "glsa_", "dapi"),

@@ -83,7 +83,7 @@ class Scanner:
             text = read_source(self._facts.root, path)
         except OSError as error:
             raise GuardError(
-                f"cannot read {path} ({error.strerror}); mend its mode or list it in [check] exclude"
+                f"cannot read {path} ({error.strerror}); mend its mode, or exclude it"
             ) from None
         return None if text is None else Source(path, text)
 
@@ -166,7 +166,7 @@ _worker_scanner: Scanner  # Set before the fork: plugin objects need not be pick
 
 
 def _in_workers(
-    scanner: Scanner, batches: list[Sequence[str]], jobs: int
+    scanner: Scanner, batches: Sequence[Sequence[str]], jobs: int
 ) -> Iterator[list[Scanned]]:
     import multiprocessing
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin
+from types import GenericAlias
+from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 from immunize_core._errors import ImmunizeError
 
@@ -43,11 +44,10 @@ def _converter() -> cattrs.Converter:
         # cattrs would read a lone string as a list of letters.
         if not isinstance(value, (list, tuple)):
             raise ValueError(f"expected a list, not {value!r:.60}")
-        return tuple(converter.structure(value, list[get_args(shape)[0]]))  # type: ignore[misc]
+        as_list: Any = GenericAlias(list, get_args(shape)[:1])
+        return tuple(converter.structure(value, as_list))
 
-    converter.register_structure_hook_func(
-        lambda shape: get_origin(shape) is tuple and get_args(shape)[1:] == (...,), sequence
-    )
+    converter.register_structure_hook_func(lambda shape: get_args(shape)[1:] == (...,), sequence)
     return converter
 
 

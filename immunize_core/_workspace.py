@@ -42,7 +42,7 @@ class Workspace:
         self.warn = warn
         self.trusted = trusted
         self.jobs = 1
-        """How many processes may scan. Only the CLI raises it: a library should not fork unasked."""
+        """How many processes may scan. A library should not fork unasked."""
         self.writer = Writer(root)
         self.history = History(root, registry, config.store, warn)
 

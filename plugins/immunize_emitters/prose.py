@@ -31,7 +31,7 @@ def quoted(text: str) -> str:
 
 
 def inert(text: str) -> str:
-    """Defuse what an assistant would act on as it loads the file: a command, or a file to import."""
+    """Defuse what an assistant acts on as it loads a file: a command, or a file to import."""
     text = re.sub(r"!(?=`)", "! ", printable(text))
     text = re.sub(r"(`{3,}|~{3,})[ \t]*!", r"\1", text)
     return re.sub(
