@@ -17,6 +17,11 @@ COMMANDS = (
     "capture",
     "check",
     "demo",
+    "doctor",
+    "hook",
+    "init",
+    "install-hook",
+    "install-skill",
     "list",
     "match",
     "pattern",
@@ -26,6 +31,7 @@ COMMANDS = (
     "run",
     "show",
     "sync",
+    "uninstall",
     "verify",
 )
 

@@ -5,19 +5,24 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-_VIEWERS = frozenset(
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_VIEWERS = _words(
     "ack ag awk bat cat column cut diff echo egrep fgrep find gc get-content grep head immunize "
     "journalctl jq less ls more nl printf rg sed select-string sls sort strings tac tail tee tr "
-    "tree type uniq wc yq zcat zgrep".split()
+    "tree type uniq wc yq zcat zgrep"
 )
-_GIT_VIEWS = frozenset("blame branch cat-file diff grep log reflog show stash status tag".split())
+_GIT_VIEWS = _words("blame branch cat-file diff grep log reflog show stash status tag")
 _LOG_TOOLS = frozenset(("docker", "docker-compose", "kubectl", "podman"))
-_INERT = frozenset(
+_INERT = _words(
     ": [ [[ cd date done esac exit export false fi for popd pushd pwd read set sleep test true "
-    "which".split()
+    "which"
 )
-_PREFIXES = frozenset(
-    "! { } command do elif else env if nice sudo then time timeout until while xargs".split()
+_PREFIXES = _words(
+    "! { } command do elif else env if nice sudo then time timeout until while xargs"
 )
 _RUNNERS = frozenset(("uv", "poetry", "pdm", "pipenv", "hatch"))
 _LOGS = (".log", ".txt", ".out", ".err", ".output", ".md")

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import json
 import posixpath
+import re
+import shlex
 from collections.abc import Collection, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from immunize_core._errors import ImmunizeError
 from immunize_core._events import HostSettings
 from immunize_core._git import git
 from immunize_core._registry import Registry
-from immunize_core._root import LOCAL, STATE
 from immunize_core._settings import SettingsFile, Trace
 from immunize_core._setup_record import PRIVATE, SHARED, file_digest, load_record
 from immunize_core._writer import Change, Writer
@@ -25,13 +27,25 @@ _OLDER_FILES = ("d0adba5e139d7981",)
 """The manager skill of immunize 0.2, which is replaced unless it was edited."""
 
 
+class Installed(NamedTuple):
+    """Our hooks in one file."""
+
+    path: str
+    local: bool
+    commands: list[str]
+    missing: list[str]
+    """The events that have no hook of this version."""
+    faults: list[str]
+    next_step: str
+
+
 class Setup:
     def __init__(self, root: Path, registry: Registry, *, force: bool = False) -> None:
         self.root = root
         self.kept: list[str] = []
         """Whatever was left alone because it is not as we wrote it."""
         self.notes: list[str] = []
-        self._registry = registry
+        self.registry = registry
         self._force = force
         self._writer = Writer(root)
         self._writer.settle()
@@ -82,8 +96,7 @@ class Setup:
 
     def remove(self, hosts: Sequence[str], staying: Sequence[str]) -> None:
         """Take out these hosts' hooks, and the files that no staying host needs."""
-        paths = [self.settings_of(h, program) for h in hosts for program in (None, PROGRAM)]
-        for wanted in {wanted.path: wanted for wanted in paths}.values():
+        for wanted in (place for host in hosts for place in self._places(host)):
             if wanted.text:
                 self._drop_file(wanted.path, wanted.text)
             else:
@@ -98,21 +111,48 @@ class Setup:
             self.kept += [p for p in self._shared.files if self._writer.read(p) is not None]
             self._shared.files.clear()
 
+    def installed(self, name: str) -> list[Installed]:
+        if not hasattr(self.registry.get("hosts", name), "settings"):
+            return []
+        shared = self.settings_of(name).path
+        found = (self._installed(name, w, w.path != shared) for w in self._places(name))
+        return [installed for installed in found if installed.commands or installed.missing]
+
+    def _installed(self, name: str, wanted: HostSettings, local: bool) -> Installed:
+        local = local or wanted.path in (*self._private.files, *self._private.settings)
+        file = SettingsFile(wanted.path, self._writer.read(wanted.path))
+        if wanted.text:
+            programs = re.findall(rf'("[^"\n]+"),\s*"hook",\s*{json.dumps(name)}', file.text)
+            commands = [shlex.join([json.loads(program), "hook", name]) for program in programs]
+            return Installed(wanted.path, local, commands, [], [], wanted.next_step)
+        ours = file.ours() if PROGRAM in file.text else []
+        current = [found for found in ours if not found.is_older]
+        events = {found.event for found in current}
+        missing = [event for event, _ in wanted.hooks if ours and event not in events]
+        commands = list(dict.fromkeys(found.command for found in current))
+        faults = unreadable(file, wanted) if ours else []
+        return Installed(wanted.path, local, commands, missing, faults, wanted.next_step)
+
+    def _places(self, name: str) -> list[HostSettings]:
+        """The host's shared settings, and its local ones where those are another file."""
+        both = (self.settings_of(name), self.settings_of(name, PROGRAM))
+        return list({wanted.path: wanted for wanted in both}.values())
+
     def settings_of(self, name: str, executable: str | None = None) -> HostSettings:
-        host = self._registry.get("hosts", name)
+        host = self.registry.get("hosts", name)
         if not hasattr(host, "settings"):
-            names = ", ".join(self._registry.names("hosts"))
+            names = ", ".join(self.registry.names("hosts"))
             raise ImmunizeError(f"no host {name!r} can be set up; choose from {names}")
         wanted: HostSettings = host.settings(executable or PROGRAM, local=bool(executable))
         return wanted
 
     def _listener_files(self, hosts: Sequence[str], features: Collection[str]) -> list[Emitted]:
         files: list[Emitted] = []
-        for name, listener in self._registry.all("listeners").items() if hosts else ():
+        for name, listener in self.registry.all("listeners").items() if hosts else ():
             try:
                 files += listener.files(hosts, features) if hasattr(listener, "files") else ()
             except Exception as error:
-                self._registry.raised("listeners", name, error)
+                self.registry.raised("listeners", name, error)
         return files
 
     def _is_ours(self, path: str, data: bytes, text: str) -> bool:
@@ -174,18 +214,6 @@ def unreadable(file: SettingsFile, wanted: HostSettings) -> list[str]:
     if file.has_comments and not wanted.comments:
         faults.append(f"{file.path} has comments, which the assistant may not read: remove them.")
     return faults
-
-
-def tidy_state(root: Path) -> None:
-    """Remove a state folder that holds nothing but what setting up left there."""
-    import shutil
-
-    state = root / STATE
-    spent = (f"{STATE}/.gitignore", f"{LOCAL}/lock")
-    files = (p.relative_to(root).as_posix() for p in state.rglob("*") if not p.is_dir())
-    if state.is_dir() and all(p in spent or p.startswith(f"{LOCAL}/hooks/") for p in files):
-        if not git(root, "ls-files", "--", STATE):
-            shutil.rmtree(state, ignore_errors=True)
 
 
 def _ignore_file(path: str) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from immunize_core import Project, decode_text
-from immunize_hosts._payload import Payload, table
+from immunize_hosts._payload import Payload, table, tables
 
 _CODEX_READS_BYTES = 32_768
 
@@ -21,8 +21,13 @@ def claude_code(project: Project) -> Iterator[str]:
     if agents and own and not any(t == agents or re.search(r"@(\./)?AGENTS\.md", t) for t in texts):
         yield f"{own[0]} hides AGENTS.md from Claude Code: add the line @AGENTS.md to it."
     for name in (".claude/settings.json", ".claude/settings.local.json"):
-        if _json(project.root / name).get("disableAllHooks") is True:
+        settings = _json(project.root / name)
+        if settings.get("disableAllHooks") is True:
             yield f"{name} switches every hook off: remove disableAllHooks."
+        events = table(settings, "hooks")
+        for event in events:
+            if not all(isinstance(group.get("hooks"), list) for group in tables(events, event)):
+                yield f'{name}: a {event} entry with no "hooks" list disables the rest: mend it.'
 
 
 def codex(project: Project) -> Iterator[str]:
@@ -49,7 +54,7 @@ def gemini(project: Project) -> Iterator[str]:
         for folder, rule in _json(home / "trustedFolders.json").items()
     }
     if home.is_dir() and trust.get("enabled", True) and not _nearest(rules, project.root):
-        yield "Gemini CLI does not trust this folder, so it skips the hooks: start it here and say yes."
+        yield "Gemini CLI does not trust this folder and skips the hooks: start it here, say yes."
 
 
 def pi(project: Project) -> Iterator[str]:
@@ -57,13 +62,11 @@ def pi(project: Project) -> Iterator[str]:
     always = _json(home / "settings.json").get("defaultProjectTrust") == "always"
     decided = _nearest(_json(home / "trust.json"), project.root)
     if home.is_dir() and not (always if decided is None else decided):
-        yield "Pi does not trust this project, so it skips the extension: start it here and use /trust."
+        yield "Pi does not trust this project and skips the extension: start it here, use /trust."
 
 
 def _agents(project: Project) -> str:
-    """AGENTS.md, if our index is in it."""
-    text = project.facts.read_text("AGENTS.md") or ""
-    return text if "<!-- immunize" in text.lower() else ""
+    return project.facts.read_text("AGENTS.md") or ""
 
 
 def _nearest(decisions: Mapping[str, object], root: Path) -> object:

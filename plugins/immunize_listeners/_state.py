@@ -30,7 +30,7 @@ class State:
 
     @contextmanager
     def changing(self) -> Iterator[None]:
-        """Keep parallel hooks out meanwhile. Where nothing can be written, repeat rather than fail."""
+        """Keep parallel hooks out. Where nothing can be written, we repeat ourselves."""
         with ExitStack() as stack:
             with suppress(ImmunizeError):
                 stack.enter_context(self._project.lock())

@@ -1,0 +1,160 @@
+"""The checks of `immunize doctor`."""
+
+from __future__ import annotations
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import time
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from immunize_cli.hook import CANARY, DEADLINE_SECONDS
+from immunize_core import ImmunizeError, Project, __version__
+from immunize_core._dispatch import LOG
+from immunize_core._git import git
+from immunize_core._registry import Registry
+from immunize_core._root import find_root
+from immunize_core._setup import PROGRAM, Installed, Setup
+from immunize_core._setup_survey import hosts_in_project
+
+_RECENT_SECONDS = 24 * 3600
+
+
+class Result(NamedTuple):
+    status: Literal["ok", "note", "problem"]
+    subject: str
+    message: str
+
+
+def examine() -> Iterator[Result]:
+    root, faults = Path(find_root(".")), list[str]()
+    registry = Registry(faults.append)
+    hooked: list[str] = []
+    yield from _guarded("hooks", lambda: _hooks(Setup(root, registry), hooked))
+    yield from _guarded("project", lambda: _project(root, registry, hooked, faults.append))
+    count = len(registry.survey())
+    yield from (Result("problem", "plugins", fault) for fault in faults)
+    if not faults:
+        yield Result("ok", "plugins", f"all {count} load")
+    yield from _recent_trouble(root / LOG)
+
+
+def _guarded(subject: str, check: Callable[[], Iterable[Result]]) -> Iterator[Result]:
+    try:
+        yield from check()
+    except (ImmunizeError, OSError) as error:
+        yield Result("problem", subject, str(error))
+
+
+def _hooks(setup: Setup, hooked: list[str]) -> Iterator[Result]:
+    in_use = hosts_in_project(setup.root, setup.registry)
+    for name in setup.registry.all("hosts"):
+        results = list(_guarded(name, lambda: _host(setup, name)))  # noqa: B023
+        hooked += [name] if results else []
+        if not results and name in in_use:
+            yield Result("note", name, f"has no hooks; `immunize init --host {name}` installs them")
+        yield from results
+    if not hooked:
+        yield Result("problem", "hooks", "none is installed; run `immunize init`")
+
+
+def _host(setup: Setup, name: str) -> Iterator[Result]:
+    for found in setup.installed(name):
+        cure = f"run `immunize init --host {name}{' --local' * found.local}`"
+        yield from (Result("problem", name, fault) for fault in found.faults)
+        if found.missing:
+            yield Result("problem", name, f"{found.path} lacks {', '.join(found.missing)}; {cure}")
+        for command in found.commands:
+            yield _fire(setup.root, name, found, command)
+        if found.next_step and not shutil.which(setup.registry.get("hosts", name).program):
+            yield Result("note", name, f"is not on this PATH. Where it runs: {found.next_step}")
+
+
+def _fire(root: Path, name: str, found: Installed, command: str) -> Result:
+    argv = _plain_argv(command, name)
+    # A clone controls tracked settings, so only the command that `init` writes there is run.
+    if not argv or (argv[0] != PROGRAM and git(root, "ls-files", "--", found.path) != b""):
+        message = f"`{command}` in {found.path} is not as `init` writes it and was not run"
+        return Result("note", name, f"{message}; `immunize init --force` replaces it")
+    program = shutil.which(argv[0])
+    if program is None:
+        where = "is not on PATH" if argv[0] == PROGRAM else "does not exist"
+        cure = "put immunize on the assistant's PATH, or run `immunize init --local`"
+        return Result("problem", name, f"{argv[0]} {where}, so the hooks do nothing; {cure}")
+    version, noise = _canary([program, *argv[1:]], root)
+    if version is None:
+        cure = "it may be immunize 0.2: uninstall that, or run `immunize init --local`"
+        return Result("problem", name, f"{program} did not answer the canary ({noise}); {cure}")
+    if version != __version__:
+        return Result(
+            "note", name, f"the hooks run {program}, version {version}, not {__version__}"
+        )
+    return Result("ok", name, f"the hook command in {found.path} answers")
+
+
+def _plain_argv(command: str, name: str) -> list[str]:
+    try:
+        argv = shlex.split(command.removesuffix(" || true"))
+    except ValueError:
+        return []
+    plain = argv[1:] == ["hook", name] and Path(argv[0]).stem == PROGRAM
+    return argv if plain and (argv[0] == PROGRAM or os.path.isabs(argv[0])) else []
+
+
+def _canary(argv: list[str], root: Path) -> tuple[str | None, str]:
+    """The version that answered, or else what went wrong."""
+    token = os.urandom(8).hex()
+    try:
+        payload = json.dumps({CANARY: token}).encode()
+        done = subprocess.run(
+            argv, input=payload, cwd=root, capture_output=True, timeout=DEADLINE_SECONDS
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return None, str(error)
+    try:
+        reply = json.loads(done.stdout)
+        if reply[CANARY] == token:
+            return str(reply["version"]), ""
+    except (ValueError, KeyError, TypeError):
+        pass
+    lines = done.stderr.decode("utf-8", "replace").splitlines()
+    said = [line for line in lines if any(map(str.isalpha, line))]
+    return None, ": ".join([f"exit {done.returncode}", *(line[:200] for line in said[-1:])])
+
+
+def _project(
+    root: Path, registry: Registry, hooked: list[str], warn: Callable[[str], None]
+) -> Iterator[Result]:
+    with Project.open(root, on_warning=warn) as project:
+        project.patterns()
+        plugins = [("hosts", name) for name in hooked]
+        for group, name in plugins + [("listeners", name) for name in registry.all("listeners")]:
+            diagnose = getattr(registry.get(group, name), "diagnose", lambda _: ())
+            try:
+                yield from (Result("problem", name, fault) for fault in diagnose(project))
+            except ImmunizeError as error:
+                yield Result("problem", name, str(error))
+            except Exception as error:
+                registry.raised(group, name, error)
+        yield from _immunities(project)
+
+
+def _immunities(project: Project) -> Iterator[Result]:
+    project.check([], frozen=True)
+    yield Result("ok", "immunities", f"{len(project.immunities())} adopted, and every guard loads")
+    plan = project.sync(dry_run=True)
+    for change in plan.changes:
+        state = "is missing" if change.before is None else "is out of date"
+        yield Result("problem", "files", f"{change.path} {state}; run `immunize sync`")
+    yield from (Result("problem", "files", kept) for kept in plan.kept)
+
+
+def _recent_trouble(log: Path) -> Iterator[Result]:
+    if log.is_file() and log.stat().st_mtime > time.time() - _RECENT_SECONDS:
+        lines = log.read_text("utf-8", "replace").splitlines()
+        for entry in [line for line in lines if not line.startswith(" ")][-1:]:
+            yield Result("note", "hooks", f"the last entry of {LOG} is: {entry[:300]}")
