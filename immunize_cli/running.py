@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from immunize_cli.common import open_project, safe_line, say
 from immunize_core._errors import ImmunizeError
 from immunize_core._runner import CommandResult, run_command
 from immunize_core._runner_output import write_all
-from immunize_core._text import printable
 
 SOURCES = ("manual", "shell-wrapper", "claude-code-hook")
 
@@ -39,13 +39,14 @@ def run(argv: Sequence[str], options: Options) -> int:
         # Whatever happens from here on, the exit code stays the command's.
         with suppress(KeyboardInterrupt, OSError):
             _follow_up(_command_line(argv), result, options)
+    _drop_unread_report()
     return result.exit_code
 
 
 def _follow_up(command: str, result: CommandResult, options: Options) -> None:
     outcome = _capture(command, result, options.source) if result.exit_code else None
     for text in _notify(command, result):
-        _say(printable(text))
+        _say(text)
     if outcome is not None and options.as_json:
         import json
 
@@ -58,12 +59,11 @@ def _capture(command: str, result: CommandResult, source: str) -> dict[str, Any]
         return _adopt(command, result, source)
     except Exception as error:
         reason = str(error) if isinstance(error, (ImmunizeError, OSError)) else repr(error)
-        _say(f"immunize: this failure was not captured: {printable(reason, one_line=True)}")
+        _say(f"immunize: this failure was not captured: {safe_line(reason)}")
         return {"outcome": "error", "reason": reason}
 
 
 def _adopt(command: str, result: CommandResult, source: str) -> dict[str, Any]:
-    from immunize_cli.common import open_project
     from immunize_cli.report import report_outcome
     from immunize_core import Failure
 
@@ -115,10 +115,19 @@ def _fill_closed_streams() -> None:
     while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
         os.set_inheritable(descriptor, True)
     os.close(descriptor)
+    # Without a stderr, `print` would send the report to stdout.
+    sys.stderr = sys.stderr or os.fdopen(2, "w", encoding="utf-8", closefd=False)
 
 
 def _say(text: str) -> None:
-    # Unbuffered: text left in a buffer for a closed pipe would turn the exit code into 120.
     with suppress(OSError):
-        encoding = getattr(sys.stderr, "encoding", None) or "utf-8"
-        write_all(2, f"{text}\n".encode(encoding, "replace"))
+        for line in text.splitlines():
+            say(safe_line(line))
+
+
+def _drop_unread_report() -> None:
+    """Text left in the buffer of a closed pipe would turn the exit code into 120."""
+    try:
+        sys.stderr.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)

@@ -6,6 +6,7 @@ import hashlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import attrs
 
@@ -14,9 +15,11 @@ from immunize_core._errors import ImmunizeError
 from immunize_core._failure import Failure
 from immunize_core._pattern import Pattern, Proof
 from immunize_core._proof_cases import Files, Fixtures, read_folder, temporary_project
-from immunize_core._protocols import Verifier
 from immunize_core._registry import Registry
 from immunize_core._text import printable
+
+if TYPE_CHECKING:
+    from immunize_core._protocols import Verifier
 
 _MAX_REASON = 500
 

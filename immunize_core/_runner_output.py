@@ -114,7 +114,11 @@ class Pump(threading.Thread):
 
 
 def readable(descriptor: int, timeout: float) -> bool:
-    return bool(select.select([descriptor], [], [], timeout)[0])
+    if sys.platform != "linux":  # macOS cannot poll a terminal.
+        return bool(select.select([descriptor], [], [], timeout)[0])
+    poll = select.poll()  # Unlike select, it takes descriptors above 1023.
+    poll.register(descriptor, select.POLLIN)
+    return bool(poll.poll(timeout * 1000))
 
 
 def write_all(descriptor: int, data: bytes) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from immunize_cli.common import open_project, say
+from immunize_cli.common import open_project, safe_line, say, space_of
 from immunize_cli.scaffold import LANGUAGES, scaffold
 from immunize_core import ImmunizeError, Project, printable
 from immunize_core._lint import examine, shortfall
@@ -77,17 +77,18 @@ def new(pattern_id: str, language: str | None, group: str | None) -> None:
 def _lint_one(folder: Path, project: Project, require: str) -> bool:
     problems, proof = examine(
         folder,
-        registry=project._space.registry,
+        registry=space_of(project).registry,
         root=project.root,
         timeout=project.config.verify_timeout,
         bundled=folder.parent == _bundled_folder(),
     )
     problems += shortfall(proof) if require == "executed" else []
-    name = printable(folder.name, one_line=True)
+    name = safe_line(folder.name)
     for problem in problems:
-        click.echo(f"FAIL {name}: {problem}")
+        click.echo(f"FAIL {name}: {safe_line(problem)}")
     if proof and not problems:
-        click.echo(f"ok   {name}: {proof.status}" + (f" ({proof.reason})" if proof.reason else ""))
+        note = f" ({safe_line(proof.reason)})" if proof.reason else ""
+        click.echo(f"ok   {name}: {proof.status}{note}")
     return not problems
 
 

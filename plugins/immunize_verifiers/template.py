@@ -31,7 +31,7 @@ class PytestVerifier:
 def _test_path(pattern: Pattern, context: ProofContext) -> str:
     if pattern.schema_version > 1 and (unknown := set(pattern.proof) - {"timeout"}):
         raise ImmunizeError(f"proof: unknown key {min(unknown)!r}; pytest takes only `timeout`")
-    given = pattern.proof.get("pytest_relative_path", "test_template.py")
+    given: str = pattern.proof.get("pytest_relative_path", "test_template.py")
     path = os.path.normpath(given).replace("\\", "/")
     if not any(name == path or name.startswith(f"{path}/") for name in context.files):
         raise ImmunizeError(f"{given} is not in the pattern's folder; write that test")

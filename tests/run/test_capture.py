@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from immunize_core import Project
 from tests.proof.folders import write_pattern
 from tests.run.processes import posix_only
 from tests.support import IMMUNIZE
@@ -74,15 +75,18 @@ def test_bad_configuration_keeps_the_exit_code(repo):
 
 
 @posix_only
-def test_a_closed_report_stream_keeps_the_exit_code(repo):
+@pytest.mark.parametrize("redirect", ["2>&1", "2>&-"])
+def test_a_closed_report_stream_keeps_the_exit_code(repo, redirect):
     write_pattern(repo)
-    repo.write("app.py", "import os, sys\nsys.stdin.read()\ntry: old_name()\nfinally: os._exit(5)")
-    repo.write(".immunize/config.toml", "not = = toml")
-    script = f"(sleep 0.2 | '{IMMUNIZE}' run --json python app.py 2>&1; echo $? >code) | true"
+    repo.write("app.py", "old_name()")
+    command = f"'{IMMUNIZE}' run sh -c 'python -S app.py; exit 5' {redirect}"
 
-    repo.run("sh", "-c", script)
+    result = repo.run(
+        "sh", "-c", f"({command}; echo $? >code) | head -n 1", env={"PYTHONUNBUFFERED": ""}
+    )
 
     assert repo.read("code") == "5\n"
+    assert result.stdout in ("", "Traceback (most recent call last):\n")
 
 
 @posix_only
@@ -91,11 +95,13 @@ def test_a_closed_report_stream_keeps_the_exit_code(repo):
     [("absent", 127, "command not found"), ("./notes.txt", 126, "Permission denied")],
 )
 def test_a_command_that_cannot_start_is_captured_in_a_shells_words(repo, name, code, words):
-    rule = {"language": ["shell"], "text": words, "literals": [words]}
-    write_pattern(repo, match={"rules": [rule]}, proof=None)
     repo.write("notes.txt", "")
 
-    result = repo.immunize("run", "--json", name)
+    result = repo.immunize("run", name)
 
-    assert (result.returncode, json.loads(result.stdout)["pattern_id"]) == (code, "sample")
+    assert result.returncode == code
     assert result.stderr.startswith(f"sh: {name}: {words}\n")
+    with Project.open(repo.path) as project:
+        [record] = project.history.read("failure")
+    assert (record.data["command"], record.data["exit_code"]) == (name, code)
+    assert words in record.data["output"]
