@@ -64,4 +64,4 @@ class Failure:
         """The distinct errors in `text`, in order. Error text that is only quoted is left out."""
         from immunize_core._diagnostics import read_diagnostics
 
-        return read_diagnostics(self.text)
+        return read_diagnostics(self.text, failed=bool(self.exit_code))

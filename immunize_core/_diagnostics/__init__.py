@@ -18,25 +18,27 @@ _READERS = {
     "pytest": ("\nE  ", "\nFAILED ", "\nERROR ", "] FAILED "),
     "python_boxed": ("─ Traceback", "--> ", "Cell In"),
     "python": ('File "', ".py:", "Warning: ", ": No module named"),
-    "go": ("panic", "fatal error: ", "DATA RACE", ".go:"),
+    "go": ("panic", "fatal error: ", "DATA RACE", ".go:", "goroutine "),
     "rust": ("panicked at", ".rs:"),
     "typescript": (" TS", "Type error: "),
     "eslint": ("  error  ", "  warning  ", "[Error/", "[Warning/", ": line ", '"ruleId"', "  Error: ", "  Warning: "),
-    "bundlers": ("[ERROR] ", ": ERROR: ", "ERROR in ", "Module not found", ",-[", "╭─["),
+    "bundlers": ("[ERROR] ", ": ERROR: ", "\nModule ", "[vite",  ",-[", "╭─["),
     "tap": ("not ok ",),
-    "jest": ("● ", "  console."),
-    "node": ("  at ", "\tat ", "\nat ", " ❯ ", "(node:", " → "),
+    "jest": ("● ", "  console.", " failing\n"),
+    "node": ("  at ", "\tat ", "\nat ", " ❯ ", "(node:", " → ", "ejection", "(in promise)"),
     "shell": ("not found", "No such file", "not recognized", "Unknown command", "no such file"),
     "lines": ("",),
 }  # fmt: skip
 
 
-def read_diagnostics(text: str) -> tuple[Diagnostic, ...]:
-    """The distinct errors in cleaned text, in order."""
+def read_diagnostics(text: str, *, failed: bool = False) -> tuple[Diagnostic, ...]:
+    """The distinct errors in cleaned text, in order. `failed`: the exit code says there is one."""
     if not text.strip():
         return ()
     log, haystack = Log(text), f"\n{text}"
     for name, literals in _READERS.items():
         if any(literal in haystack for literal in literals):
             import_module(f"{__name__}.{name}").read(log)
+    if failed and not log.has_found():
+        import_module(f"{__name__}.lines").read_last_words(log)
     return log.diagnostics()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from immunize_core._diagnostics.lines import is_quoting
+from immunize_core._diagnostics.quoting import is_quoting
 from immunize_core._diagnostics.log import Log
 from immunize_core._diagnostics.stacks import code_at
 from immunize_core._failure import Frame
@@ -12,7 +12,8 @@ from immunize_core._failure import Frame
 _PATH = r"((?:[A-Za-z]:)?[^\s:\[]+\.\w+)"
 _ESBUILD = re.compile(r"\s*[✘X] \[ERROR\] (.*)")
 _ONE_LINE = re.compile(rf"(?:^|(?<=\s)){_PATH}:(\d{{1,9}}):\d+: ERROR: (.*)")
-_WEBPACK = re.compile(rf"(?:ERROR in |(?=\./)){_PATH}(?:[ :](\d{{1,9}}):[\d-]+)?$")
+_WEBPACK = re.compile(rf"(?:ERROR(?:\[\w+\])? in |(?=\./)){_PATH}(?:[ :](\d{{1,9}}):[\d-]+)?$")
+_ROLLUP = re.compile(rf"\[(?:vite|plugin)[\w: -]*\]:? {_PATH} \((\d{{1,9}}):\d+\): (.*)")
 _SWC = re.compile(r"\s*(?:Error: +)?[x×] (.*)")
 
 
@@ -24,6 +25,8 @@ def read(log: Log) -> None:
         elif ": ERROR: " in line and (found := _ONE_LINE.search(line)):
             if not is_quoting(line[: found.start()]):
                 _add(log, index, index + 1, found[3], found)
+        elif found := _ROLLUP.match(line):
+            _add(log, index, index + 1, found[3], found)
         elif (found := _WEBPACK.match(line)) and log[index + 1].startswith("Module "):
             _read_webpack(log, index, found)
         elif (found := _SWC.match(line)) and re.match(r"\s*(,-|╭─)", log[index + 1]):

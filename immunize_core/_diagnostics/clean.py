@@ -11,6 +11,7 @@ _ESCAPES = (
     r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]_P][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|[()][0-9A-B]|[0-~])?"
 )
 _SPELLED_COLOURS = r"(?:\^\[|␛|\ufffd|←)\[[\d;]*[mK]"
+_ANNOTATION = r"(?m)^::error\b.*?::(.*)"
 _TRUNCATION = (
     r"(?:\.\.\.|…) ?[\[(]?\d+ (?:char|line|token|byte)\w* (?:truncated|omitted)[\])]? ?(?:\.\.\.|…)"
     r"|\[(?:\.\.\. )?(?:[\w ]{0,30} )?(?:truncated|omitted)[\w ]{0,40}(?:\.\.\.)?\]"
@@ -33,7 +34,9 @@ def _clean(text: str) -> str:
         from immunize_core._diagnostics.prefixes import strip_prefixes
 
         text = strip_prefixes(text)
-    if '{"' in text:
+    if "::error" in text:
+        text = re.sub(_ANNOTATION, lambda found: found[1].replace("%0A", "\n"), text)
+    if '{"' in text or '"stack"' in text:
         from immunize_core._diagnostics.json_lines import expand_records
 
         text = _plain(expand_records(text))

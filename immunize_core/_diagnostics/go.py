@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from immunize_core._diagnostics.lines import is_quoting
+from immunize_core._diagnostics.quoting import is_quoting
 from immunize_core._diagnostics.log import Log, indent
 from immunize_core._failure import Frame
 
@@ -14,6 +14,7 @@ _RECOVERED = re.compile(
     r"(?i)(?:panic serving \S+|\[panic recover\]|panic(?:ked)?(?: recovered)?(?: \w+){0,3}:"
     r"|recovered(?: \w+){0,3}:|panic value:|panic=)\s*(.*)"
 )
+_GOROUTINE = re.compile(r"goroutine \d+ \[running\]:")
 _PLACE = re.compile(
     r"\s*((?:[A-Za-z]:)?[^\s:][^:]*\.(?:go|s)):(\d{1,9})(?: \+0x\w+.*| \(0x\w+\))?$"
 )
@@ -27,21 +28,29 @@ def read(log: Log) -> None:
         elif found := _CRASH.match(line):
             frames, end = _stack(log, index + 1)
             log.add(index, end, "go", found[1], found[2], frames, rank="crash")
-        elif (found := _RECOVERED.search(line)) and _read_recovered(log, index, found):
+        elif _announces_stack(log, index) and _read_recovered(log, index):
             continue
         elif found := _REPORT.match(line):
             _read_report(log, index, found)
 
 
-def _read_recovered(log: Log, index: int, found: re.Match[str]) -> bool:
+def _announces_stack(log: Log, index: int) -> bool:
+    if _GOROUTINE.search(log[index]) or _GOROUTINE.match(log[log.next_filled(index + 1)]):
+        return not _GOROUTINE.match(log[index])
+    return bool(_RECOVERED.search(log[index]))
+
+
+def _read_recovered(log: Log, index: int) -> bool:
     """A server survives a handler's panic and logs it. Only a stack shows that it is one."""
     frames, end = _stack(log, index + 1)
-    if not frames or (is_quoting(log[index][: found.start()]) and "=" not in found[0]):
+    found = _RECOVERED.search(log[index])
+    message = found[1] if found else log[index].split(": ", 1)[-1]
+    if not frames or is_quoting(log[index][: found.start() if found else 2]):
         return False
     # gin prints the request, if anything, between its headline and the panic's value.
     first = next(i for i in range(index, end) if _PLACE.match(log[i]))
     above = (log[i] for i in range(first - 1, index, -1) if not log[i].endswith((")", "]:")))
-    log.add(index, end, "go", "panic", found[1] or next(filter(None, above), ""), frames)
+    log.add(index, end, "go", "panic", message or next(filter(None, above), ""), frames)
     return True
 
 
@@ -84,5 +93,5 @@ def _read_report(log: Log, index: int, found: re.Match[str]) -> None:
     frames = [Frame(path, int(line))]
     if column:
         log.add(index, log.end_of_indent(index + 1, len(margin)), "go", "compile", message, frames)
-    else:  # t.Log and t.Error look alike.
+    elif "--- FAIL" in log.text:  # t.Log and t.Error look alike.
         log.add(index, index + 1, "go", "test", message, frames, rank="minor")

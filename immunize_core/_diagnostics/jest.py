@@ -1,35 +1,44 @@
-"""Jest's failure reports and console blocks, which often show no error's name."""
+"""Jest's failure reports and console blocks, which often show no error's name; Mocha's titles."""
 
 from __future__ import annotations
 
 import re
 
-from immunize_core._diagnostics.lines import named_error
 from immunize_core._diagnostics.log import Log, indent
-from immunize_core._diagnostics.stacks import frames_of, own_text
+from immunize_core._diagnostics.quoting import named_error
+from immunize_core._diagnostics.stacks import frame_of, frames_of, own_text, with_named_file
 
-_HEADING = re.compile(r"\s*(?:● (?!Console$).*|(console\.(?:error|warn)))$")
+_HEADING = re.compile(r"\s*(?:● (?!Console$).*|(console\.(?:error|warn|log|info|debug)))$")
+_ADVICE = ("The error below may be caused", "Consider using the ")
+# What `.not.toThrow()` and `.resolves` met is a real error, not an expectation.
+_THROWN = r'Error name: +"(\w+)"\n *Error message: +"(.*)"|Rejected to value: \[(\w+): (.*)\]'
 
 
 def read(log: Log) -> None:
     for index, line in log.free():
         if found := _HEADING.match(line):
             end = log.end_of_indent(index + 1, indent(line))
-            _read_block(log, index, end, found[1] or "Error")
+            if found[1] in (None, "console.error", "console.warn"):
+                _read_block(log, index, end, found[1] or "Error")
+            elif sum(bool(frame_of(text)) for text in log.lines[index:end]) < 2:
+                log.take(index, end)  # Only the place of the call: no error was printed.
+        elif re.match(r" +\d+\) ", line):
+            title = next((i for i in range(index, index + 8) if not log[i][-1:].strip(":")), index)
+            log.take(index, title + 1 if log[title] else index + 1)
 
 
 def _read_block(log: Log, start: int, end: int, kind: str) -> None:
-    first = log.next_filled(start + 1)
-    lines = [log[index] for index in range(first, end) if log.is_free(index)]
-    if not any(lines):
+    lines = [log[index] for index in range(start + 1, end) if log.is_free(index)]
+    said = [line for line in lines if line and not line.lstrip().startswith(_ADVICE)]
+    if not said:
         return
-    message = lines[0].strip()
-    if message.startswith(("expect(", "assert")):
+    message, text = said[0].strip(), own_text(lines)
+    if thrown := re.search(_THROWN, text):
+        kind, message = thrown[1] or thrown[3], thrown[2] or thrown[4] or ""
+    elif message.startswith(("expect(", "assert")):
         kind = "AssertionError"
     else:
-        depth = indent(lines[0])
-        named = (named_error(line) for line in lines if indent(line) <= depth)
-        kind, message = next(
-            ((found.kind, found.message) for found in named if found), (kind, message)
-        )
-    log.add(start, end, "javascript", kind, message, frames_of(lines), text=own_text(lines))
+        named = (named_error(line) for line in said if indent(line) <= indent(said[0]))
+        _, kind, message = next(filter(None, named), ("", kind, message))
+    frames = with_named_file(frames_of(lines), message, lines)
+    log.add(start, end, "javascript", kind, message, frames, text=text)

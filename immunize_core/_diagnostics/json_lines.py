@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 _RELAYED = ("Output", "log", "rendered")
@@ -13,13 +16,24 @@ _NESTED = ("err", "error", "message")
 
 
 def expand_records(text: str) -> str:
-    lines = []
-    for line in text.split("\n"):
-        record = _record(line) if line.startswith('{"') else {}
-        if "Action" in record and "Output" not in record:
-            continue
-        lines.append(_spell(record) or line if "Output" not in record else _spell(record))
-    return "\n".join(lines)
+    return "\n".join(spelled for line in text.split("\n") for spelled in _expand(line))
+
+
+def _expand(line: str) -> list[str]:
+    record = _record(line) if line.startswith('{"') else {}
+    if "Action" in record:
+        return [_spell(record)] if "Output" in record else []
+    if record and (spelled := _spell(record)):
+        return [spelled]
+    return [line, *_stacks(line)] if line.lstrip().startswith(('{"', '"')) else [line]
+
+
+def _stacks(line: str) -> Iterator[str]:
+    """The stacks inside a test runner's JSON report."""
+    decode = json.JSONDecoder().raw_decode
+    for found in re.finditer(r'"(?:stack|failureMessages)": ?\[?(?=")', line):
+        with suppress(ValueError):
+            yield decode(line[found.end() : found.end() + 20_000])[0]
 
 
 def _record(line: str) -> dict[str, Any]:

@@ -87,19 +87,20 @@ class Log:
         self._found.append((start, rank, found))
         self.take(start, end)
 
-    def has_errors(self) -> bool:
-        return any(rank in ("crash", "error") for _, rank, _ in self._found)
+    def has_found(self) -> bool:
+        return bool(self._found)
 
     def diagnostics(self) -> tuple[Diagnostic, ...]:
         found = sorted(self._found, key=lambda entry: entry[0])
         last_crash = self._last_unrelated_crash()
         failed = any(rank in ("crash", "error", "echo") for _, rank, _ in found)
-        reports = {d.message: d for _, rank, d in found if rank != "echo"}
+        reports = {d.message for _, rank, d in found if rank != "echo"}
         distinct: dict[object, Diagnostic] = {}
         for start, rank, d in found:
             if (rank == "logged" and start < last_crash) or (rank == "minor" and failed):
                 continue
-            if rank != "echo" or not _repeats(d, reports):
+            if rank != "echo" or not _repeats(d.message, reports):
+                reports.add(d.message)
                 distinct.setdefault((d.kind, d.message, d.site or d.frames[:1]), d)
         placed = {(d.kind, d.message) for d in distinct.values() if d.frames}
         return tuple(d for d in distinct.values() if d.frames or (d.kind, d.message) not in placed)
@@ -124,8 +125,7 @@ def _shorten(line: str) -> str:
     return line if len(line) <= _LONGEST_LINE else f"{line[:half]} ... {line[-half:]}"
 
 
-def _repeats(echo: Diagnostic, reports: dict[str, Diagnostic]) -> bool:
-    if echo.message in reports:
+def _repeats(echo: str, reports: set[str]) -> bool:
+    if echo in reports or (reports and not echo):
         return True
-    start = echo.message.removesuffix("...")
-    return any(message.startswith(start) for message in reports)
+    return echo.endswith("...") and any(report.startswith(echo[:-3]) for report in reports)

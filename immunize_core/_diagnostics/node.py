@@ -5,34 +5,66 @@ from __future__ import annotations
 import re
 
 from immunize_core._diagnostics.collect import GAP
-from immunize_core._diagnostics.lines import Named, is_quoting, is_shrugged, named_error
+from immunize_core._diagnostics.quoting import Named, is_quoting, is_shrugged, named_error
 from immunize_core._diagnostics.log import Log, Rank, indent
-from immunize_core._diagnostics.stacks import frame_at, frame_of, frames_of, is_code, own_text
+from immunize_core._diagnostics.stacks import (
+    frame_at,
+    frame_of,
+    frames_of,
+    is_code,
+    own_text,
+    with_named_file,
+)
 from immunize_core._failure import Frame
 
 _WARNING = re.compile(r"\(node:\d+\) (?:\[\w+\] )?(\w*Warning): (.*)")
-_REJECTION = re.compile(r"(?i)unhandled[ _]?(?:promise ?)?rejection")
+_REJECTION = re.compile(r"(?i)unhandled[ _]?(?:promise ?)?rejection|uncaught \(in promise\)")
 _BOUNDARY = ("⎯", "FAIL ", "✖", "✔", "✓", "ℹ", "Node.js v", "stdout |", "stderr |", GAP)
 _LONGEST_MESSAGE = 60
 
 
 def read(log: Log) -> None:
     for index, line in log.free():
+        if ("ejection" in line or "EJECTION" in line or "promise)" in line) and _rejects(line):
+            add_rejection(log, index, line, _frames_below(log, index))
         if (named := named_error(line)) and (end := _stack_end(log, index)):
             _read_error(log, index, end, named)
         elif found := _WARNING.match(line):
             rank: Rank = "error" if _REJECTION.match(found[1]) else "minor"
             log.add(index, index + 1, "javascript", found[1], found[2], rank=rank)
         elif line.lstrip().startswith("→ ") and log[index - 1].lstrip().startswith(("×", "❯")):
-            log.add(index, index + 1, "javascript", "", line.lstrip()[2:], rank="echo")
+            kind = "AssertionError" if line.lstrip().startswith("→ expected ") else ""
+            log.add(index, index + 1, "javascript", kind, line.lstrip()[2:], rank="echo")
         elif frame_of(line) and (end := _stack_end(log, index - 1)):
             _read_nameless(log, index, end)
+
+
+def _rejects(line: str) -> bool:
+    """Whether the line reports an unhandled rejection, other than by the error's own name."""
+    found = _REJECTION.search(line)
+    if not found or line.lstrip().startswith(
+        ("at ", "throw ", "new ", "code:", "UnhandledPromise")
+    ):
+        return False
+    lead = line[: found.start()]
+    if "triggered an " in lead:  # node:test
+        return True
+    announces = re.match(
+        r"(?:Warning| at| detected| caught)?\s*(?:[:\]⎯!]|$)| \w*Error", line[found.end() :]
+    )
+    return bool(announces) and not is_quoting(lead) and len(lead.split()) < 6
+
+
+def _frames_below(log: Log, index: int) -> list[Frame]:
+    first = next((i for i in range(index + 1, index + 4) if frame_of(log[i])), 0)
+    return frames_of(log.lines[first : _stack_end(log, first - 1)]) if first else []
 
 
 def add_rejection(log: Log, index: int, report: str, frames: list[Frame]) -> None:
     """That nobody handled an error is a mistake of its own, beside the error."""
     kind, message = "UnhandledRejection", "Unhandled promise rejection"
-    log.add(index, index, "javascript", kind, message, frames, text=f"{message}\n{report}")
+    text = f"{message}\n{report.partition('Error')[0]}"
+    log.add(index, index, "javascript", kind, message, frames, text=text)
 
 
 def _stack_end(log: Log, headline: int) -> int:
@@ -79,33 +111,19 @@ def _read_error(log: Log, headline: int, end: int, named: Named) -> None:
             frames[same[0]] = Frame(thrown.path, thrown.line, frames[same[0]].function, thrown.code)
         elif thrown.path[:1] != "<":
             frames.insert(0, thrown)
-    banner = named.lead or log[log.next_filled(headline - 1, -1)]
-    if _REJECTION.search(banner) and (named.lead or banner.startswith("⎯")):
-        add_rejection(log, headline, banner, frames)
+    if _REJECTION.search(named.lead):
         lines[0] = lines[0][len(named.lead) :]
-    if not any(frame.code or _is_user(frame) for frame in frames):
-        frames = _named_in_message(named.message) + frames
-    rank: Rank = "crash" if thrown else "logged" if named.lead.strip() else "error"
-    if not thrown and is_shrugged(named.lead) and not _REJECTION.search(named.lead):
-        rank = "minor"
+    frames = with_named_file(frames, named.message, lines)
+    rank: Rank = "crash" if thrown else _rank(named.lead)
     message = named.message or log[log.next_filled(headline + 1)]
     text = own_text(log.lines[start:headline] + lines)
     log.add(start, end, "javascript", named.kind, message, frames, rank=rank, text=text)
 
 
-def _is_user(frame: Frame) -> bool:
-    return (
-        bool(frame.line) and not frame.path.startswith("node:") and "node_modules" not in frame.path
-    )
-
-
-def _named_in_message(message: str) -> list[Frame]:
-    """The loader and Babel name the file at fault only in their messages."""
-    if found := re.search(r" imported from (.+)$", message):
-        return [Frame(found[1].strip("'"))]
-    if found := re.match(r"(\S+\.\w+): .*\((\d{1,9}):\d+\)$", message):
-        return [Frame(found[1], int(found[2]))]
-    return []
+def _rank(lead: str) -> Rank:
+    if not lead.strip() or _REJECTION.search(lead) or "[cause]" in lead:
+        return "error"
+    return "minor" if is_shrugged(lead) else "logged"
 
 
 def _throw_site(log: Log, headline: int) -> tuple[int, Frame | None]:

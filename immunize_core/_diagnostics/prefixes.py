@@ -15,12 +15,12 @@ _HAS_STAMP = r"\d:\d\d:\d\d|#\d+ \d|##\["
 # Compose and foreman, concurrently and kubectl, turbo, pnpm, lerna and git's `remote:`.
 _LABEL = (
     r"([A-Za-z][\w.-]{0,60} +\||\[[\w@/:. -]{1,60}\]:?|npm (?:error|ERR!)"
-    r"|[A-Za-z@.][\w@/.:#\[\]-]{0,60}(?: [\w:-]{1,30})?:)(?: |$)"
+    r"|[A-Za-z@.][\w@/.:#\[\]-]{0,60}:|[\w@/.-]{1,60} [\w:-]{1,30}:)(?: |$)"
 )
 _NOT_LABEL = r"(?i)\W*(?:info|debug|warn\w*|error|note|help)\W*$|.*(?::\d+|\.[a-z]{1,4}):$"
 # Lines whose own start is known, so that whatever stands before it is a prefix.
 _ANCHOR = r'(  File ".+", line \d+|    at \S.*:\d+:\d+\)?$|\t\S+\.go:\d+| --> \S+\.rs:\d+)'
-_QUOTING = r"\s*(?:[-+>|│E]|\S*\d+[:-]|\d+\t|\S+\.\w{1,4}[:-])?\s*$|.*[\"'`]"
+_QUOTING = r"E\s|[-+>|│\s]*$|\s*(?:\S*\d+[:-]|\d+\t|\S+\.\w{1,4}[:-])?\s*$|.*[\"'`]"
 
 
 def strip_prefixes(text: str) -> str:
@@ -55,6 +55,8 @@ def _is_stream(label: str, rests: list[str]) -> bool:
     """A program's own tag never stands before blank or indented lines; a runner's label does."""
     if label.endswith("|"):
         return True
+    if label.startswith("npm "):
+        return any("Error" in rest for rest in rests)  # A script's output, not npm's own words.
     shifted = sum(not rest[:1].strip() for rest in rests)
     if not shifted or len(rests) < (2 if label[0] == "[" else 3):
         return False

@@ -14,7 +14,7 @@ _PLACE = re.compile(r"((?:[A-Za-z]:)?[^\s:>][^:]*):(\d{1,9}):(?: in (\S+)| ([\w.
 _HEADING = re.compile(r"(?:_+ .*[^_ ].* _+|={3,} .* =+|-{3,} .* -+)$")
 _SUMMARY = re.compile(
     r"(?:FAILED|ERROR|SUBFAIL\S*) ([^\s:]+\.py)(?:::[^\[ ]+(?:\[.*?\])?)? - "
-    r"(?:((?:\w+\.)*[A-Z]\w*)(?:: ?|$))?(.*)"
+    r"(?:((?:\w+\.)*[A-Z]\w*)(?:: ?|$|\([\"']))?(.*)"
 )
 _CHAIN = ("The above exception was the direct cause", "During handling of the above exception")
 _CLICK_RESULT = r"<Result (\w+)\([\"'](.*)[\"']\)>"
@@ -24,18 +24,21 @@ def read(log: Log) -> None:
     chain: list[Raised] = []
     start = 0
     for index, line in log.free():
-        if line.startswith("E  "):
+        if line.startswith("E  ") and not line.endswith("%]"):
             if not log[log.next_filled(start)].startswith(_CHAIN):
                 add_chain(log, chain, "error")
                 chain = []
             raised, start = _read_report(log, start, index)
             chain += raised
         elif line == GAP or _HEADING.match(line):
+            log.take(index, index + 1)
             start = index + 1
         elif found := _SUMMARY.match(line):
             kind = found[2] or ("AssertionError" if found[3].startswith("assert") else "error")
             text = line[found.start(2 if found[2] else 3) :]  # A test's id may quote anything.
             log.add(index, index + 1, "python", kind, found[3], rank="echo", text=text)
+        elif re.match(r"ERROR \S+\.py(::\S+)?$", line):
+            log.take(index, index + 1)
     add_chain(log, chain, "error")
 
 
@@ -49,7 +52,7 @@ def _read_report(log: Log, start: int, first: int) -> tuple[list[Raised], int]:
     frames = _frames(log.lines[start:first] + log.lines[last:end])
     kind, message = _exception(said)
     start = start if frames else first
-    if any('File "' in line for line in said):
+    if any(line.lstrip().startswith('File "') for line in said):
         # A syntax error, or a child's traceback in an assertion: Python's reader gets those.
         log.lines[first:last] = said
         log.take(start, first)
@@ -77,8 +80,8 @@ def _location_end(log: Log, start: int, first: int, last: int) -> int:
     """The long style names the innermost frame after the error, and after any local variables."""
     above = (log[i] for i in range(first - 1, start - 1, -1))
     nearest = next((line for line in above if line.startswith(">") or _PLACE.match(line)), "")
-    if nearest.startswith(">"):
-        for index in range(last, last + 200):
+    if not _PLACE.match(nearest):
+        for index in range(last, last + (200 if nearest else 2)):
             if _PLACE.match(log[index]):
                 return index + 1
             if _HEADING.match(log[index]) or log[index].startswith("E  "):

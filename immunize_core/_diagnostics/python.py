@@ -16,6 +16,7 @@ _CHECKER = r"\s*(\S+\.pyi?):(\d{1,9})(?::\d+)?(?::| -) error: (.*?)(?:\s+[\[(]([
 _NO_MODULE = (
     r"(?:[A-Za-z]:)?[^:]*python[\w.]*: (?:Error while .*?Error: )?(No module named .*?)\)?$"
 )
+_TEST_HEADING = r"(?:ERROR|FAIL): \w+ \([\w.]+\)|.* \.\.\. ERROR$"
 _CHAIN = ("The above exception was the direct cause", "During handling of the above exception")
 _ENDINGS = ("Error", "Exception", "Warning", "Exit", "Interrupt")
 # Frameworks log what nobody caught with these words.
@@ -125,9 +126,11 @@ def _rank(log: Log, raised: Raised, start: int, last: Raised) -> Rank:
 def add_chain(log: Log, chain: list[Raised], rank: Rank) -> None:
     """Record each exception of a chain. A cause caught inside a library has its callers later."""
     callers: list[Frame] = []
-    for raised in reversed(chain):
+    for at, raised in reversed(list(enumerate(chain))):
         frames = raised.frames[::-1]
         callers = frames + callers if callers and not _has_site(frames) else frames
+        if at and _is_raised_again(chain[at - 1], raised):
+            continue
         end = _message_end(log, raised)
         message = raised.message or log.join(raised.end, end).strip().partition("\n")[0]
         text = log.join(raised.start, end)
@@ -136,10 +139,15 @@ def add_chain(log: Log, chain: list[Raised], rank: Rank) -> None:
         )
 
 
+def _is_raised_again(cause: Raised, raised: Raised) -> bool:
+    """A pool repeats its worker's exception at a line that is not at fault."""
+    return (cause.kind, cause.message) == (raised.kind, raised.message)
+
+
 def _has_site(frames: list[Frame]) -> bool:
     from immunize_core._sites import is_library
 
-    return not all(is_library(frame.path) or frame.path.endswith(".pyx") for frame in frames)
+    return not all(is_library(frame.path) for frame in frames)
 
 
 def _message_end(log: Log, raised: Raised) -> int:
@@ -152,7 +160,9 @@ def _message_end(log: Log, raised: Raised) -> int:
 
 
 def _read_line(log: Log, index: int, line: str) -> None:
-    if (found := _LOCATED.match(line)) and _is_located_exception(found[1], found[3]):
+    if line.lstrip().startswith(_CHAIN) or re.match(_TEST_HEADING, line):
+        log.take(index, index + 1)
+    elif (found := _LOCATED.match(line)) and _is_located_exception(found[1], found[3]):
         _add_located(log, index, found)
     elif " error: " in line and (found := re.match(_CHECKER, line)):
         frames = [Frame(found[1], int(found[2]))]

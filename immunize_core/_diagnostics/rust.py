@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from immunize_core._diagnostics.lines import is_quoting
+from immunize_core._diagnostics.quoting import is_quoting
 from immunize_core._diagnostics.log import Log
 from immunize_core._failure import Frame
 
@@ -21,6 +21,8 @@ def read(log: Log) -> None:
             lead = line[: found.start()]
             if lead.startswith("test ") or not is_quoting(lead):
                 _read_panic(log, index, found[2], expected=found[1] in passed)
+        elif line.startswith(("error: could not compile", "error: test failed", "error: aborting")):
+            log.take(index, index + 1)
         elif found := _HEADLINE.match(line):
             _read_compiler(log, index, found)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from immunize_core._diagnostics.lines import is_quoting
+from immunize_core._diagnostics.quoting import is_quoting
 from immunize_core._diagnostics.log import Log
 from immunize_core._failure import Frame
 

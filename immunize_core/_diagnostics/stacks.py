@@ -10,7 +10,8 @@ from immunize_core._failure import Frame
 _AT = re.compile(r"\s*at (?:async )?(?:(.*?) \((.*)\)|(\S.*:\d+|<anonymous>))(?: \{|,)?$")
 _VITEST = re.compile(r"\s*❯ (?:(.*) )?(\S+:\d+:\d+)$")
 _CODE = re.compile(r"\s*(>)? *(\d{1,9}) ?[|│](.*)")
-_EXPECTATION = r"\s*(?:Expected\b[\w ]*:|expected: |Error (?:name|message): )"
+_EXPECTATION = r"\s*(?:Expected\b[\w ]*:|expected: )"
+_CHAI_EXPECTATION = r"(expected .{1,200}? to (?!not throw)[a-z ]+)[\"'/].*?(?= but |$)"
 
 
 def frame_of(line: str) -> Frame | None:
@@ -59,6 +60,15 @@ def frames_of(lines: list[str]) -> list[Frame]:
     return frames
 
 
+def with_named_file(frames: list[Frame], message: str, lines: list[str]) -> list[Frame]:
+    """The module loader and Babel name the file at fault only in their messages."""
+    if found := re.search(r" imported from (.+)$", message):
+        return [Frame(found[1].strip("'")), *frames]
+    if found := re.match(r"(\S+\.\w+): .*\((\d{1,9}):\d+\)$", message):
+        return [Frame(found[1], int(found[2]), code=code_at(lines, int(found[2]))), *frames]
+    return frames
+
+
 def own_text(lines: list[str]) -> str:
     """`lines` without the source that they quote and what an assertion merely expected."""
     expected = "+" if any("+ expected - actual" in line for line in lines) else "-"
@@ -70,4 +80,4 @@ def own_text(lines: list[str]) -> str:
         and not re.match(_EXPECTATION, line)
         and not (is_diff and line.lstrip().startswith(expected))
     )
-    return "\n".join(kept).strip("\n")
+    return re.sub(_CHAI_EXPECTATION, r"\1...", "\n".join(kept), flags=re.MULTILINE).strip("\n")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from immunize_core._diagnostics.lines import is_quoting
+from immunize_core._diagnostics.quoting import is_quoting
 from immunize_core._diagnostics.log import Log, indent
 from immunize_core._diagnostics.stacks import code_at
 from immunize_core._failure import Frame
@@ -17,6 +17,8 @@ def read(log: Log) -> None:
     for index, line in log.free():
         if found := _ERROR.search(line):
             _add(log, index, line[: found.start()], found[1], found[2])
+        elif re.match(r"Found \d+ errors? ", line):
+            log.take(index, index + 1)
         elif line.startswith("Type error: "):
             _add(log, index, "", "TS", line.removeprefix("Type error: "))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -12,14 +13,17 @@ Rule = Mapping[str, Any]
 
 DEFAULT_CONFIDENCE = 0.9
 _SHORT = 50_000
+# The strings that a failed test compares may quote any error, so `message` does not see them.
+_COMPARING = ("AssertionError", "Failed", "test")
+_STRING = r"""(?<!\w)(['"])(?:\\.|(?!\1)[^\\])*(?:\1|$)"""
 # Colour codes, JSON escapes and rich's wrapping can split a literal, and readers reword what
 # shells and TAP print, so the raw output says nothing about such a failure.
 _DISGUISES = ("\x1b", "\0", "\xa0", "[0m", "[39m", '{"', "╭", "not ok ", "found", "o such file",
-              "recognized", "Unknown command", "ejection")  # fmt: skip
+              "recognized", "Unknown command", "ejection", "EJECTION", "(in promise)", '"stack"', "%0A")  # fmt: skip
 
 SUBJECTS: dict[str, Callable[[Diagnostic], Iterable[str]]] = {
     "kind": lambda d: {d.kind, d.kind.rpartition(".")[2]},
-    "message": lambda d: [d.message],
+    "message": lambda d: [re.sub(_STRING, "''", d.message) if d.kind in _COMPARING else d.message],
     "code": lambda d: [site.code] if (site := d.site) else [],
     "frame": lambda d: [f"{f.path}:{f.function}".replace("\\", "/") for f in d.frames],
     "text": lambda d: [d.text],

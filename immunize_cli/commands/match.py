@@ -1,0 +1,108 @@
+"""`immunize match`: say which patterns explain some output, and why."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from itertools import chain
+from typing import IO, Any
+
+import click
+
+from immunize_cli.common import open_project, say
+from immunize_core import Diagnostic, Failure, ImmunizeError, Match, Project, printable, redact
+from immunize_core._diagnostics import read_log
+from immunize_core._text import encoding_of
+
+_SHOWN = 5
+_EXAMPLES = """\b
+Examples:
+  immunize match build.log
+  pytest 2>&1 | immunize match
+  immunize match --jsonl captures.jsonl"""
+
+
+@click.command("match", epilog=_EXAMPLES)
+@click.argument("file", type=click.File("rb"), default="-")
+@click.option("--jsonl", is_flag=True, help="Read capture JSON by the line, and answer likewise.")
+def command(file: IO[bytes], jsonl: bool) -> None:
+    """Say which patterns explain the output in FILE or on stdin. Nothing is written."""
+    if file.isatty():
+        raise click.UsageError("name a log file, or pipe a command's output in")
+    with open_project() as project:
+        if jsonl:
+            for line in _lines(file):
+                click.echo(json.dumps(_answer(project, line)))
+        else:
+            failure = _failure_or_log(read_log(file))
+            _explain(failure, project.match(failure))
+
+
+def _lines(file: IO[bytes]) -> Iterator[str]:
+    """Each line that is not blank, as soon as it is complete, so that a program can converse."""
+    import codecs
+
+    first = file.readline()
+    encoding = encoding_of(first)
+    errors = "immunize-1252" if encoding.startswith("utf-8") else "replace"
+    if errors == "replace":
+        lines = iter((first + file.read()).decode(encoding, errors).split("\n"))
+    else:
+        lines = codecs.iterdecode(chain([first], file), encoding, errors)
+    return (line for line in lines if line.strip())
+
+
+def _answer(project: Project, line: str) -> dict[str, Any]:
+    try:
+        failure = _failure(line)
+    except ImmunizeError as error:
+        return {"matches": [], "error": str(error)}
+    matches = project.match(failure)
+    return {"matches": [{"pattern_id": m.pattern.id, "confidence": m.confidence} for m in matches]}
+
+
+def _failure(text: str) -> Failure:
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise ImmunizeError(f"not valid JSON ({error}); send one object a line") from None
+    if not isinstance(data, dict) or not {"stdout", "stderr"} & set(data):
+        raise ImmunizeError('expected an object with "stdout" or "stderr"')
+    fields: dict[str, Any] = {key: data.get(key) or "" for key in ("command", "stdout", "stderr")}
+    for key, value in fields.items():
+        if not isinstance(value, str):
+            raise ImmunizeError(f"{key}: expected text")
+    code = data.get("exit_code")
+    return Failure(**fields, exit_code=code if isinstance(code, int) else None)
+
+
+def _failure_or_log(text: str) -> Failure:
+    try:
+        return _failure(text)
+    except ImmunizeError:
+        return Failure(stderr=text, exit_code=1)
+
+
+def _explain(failure: Failure, matches: list[Match]) -> None:
+    for match in matches:
+        _echo(f"{match.pattern.id} ({match.confidence:.2f}): {match.pattern.description}")
+        _echo(f"why: {match.reason}", margin="  ")
+        _list(match.diagnostics)
+    if not matches:
+        _echo("No pattern matches." + (" Errors read:" if failure.diagnostics else ""))
+        _list(failure.diagnostics)
+        if not failure.diagnostics:
+            say("No error was found in this output; pass stderr too, with 2>&1.")
+
+
+def _list(diagnostics: tuple[Diagnostic, ...]) -> None:
+    for found in diagnostics[:_SHOWN]:
+        site = found.site
+        place = f"{site.path}:{site.line}".removesuffix(":0") if site else ""
+        _echo(": ".join(filter(None, (place, found.kind, found.message))), margin="  - ")
+    if len(diagnostics) > _SHOWN:
+        _echo(f"and {len(diagnostics) - _SHOWN} more", margin="  ")
+
+
+def _echo(text: str, margin: str = "") -> None:
+    click.echo(margin + printable(redact(text), one_line=True)[:300])
