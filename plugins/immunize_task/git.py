@@ -1,0 +1,143 @@
+"""Reads content out of git. Writes neither the index nor an object."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+from immunize_core import ImmunizeError
+from immunize_task import documents, paths
+
+Tree = dict[str, str]
+"""Path from the project root to `<mode> <blob id>`."""
+
+# What running tests leaves behind in a project whose .gitignore does not name it.
+_LITTER = (
+    "__pycache__/ *.egg-info/ .coverage .DS_Store .hypothesis/ .mypy_cache/ .pytest_cache/ "
+    ".ruff_cache/ .venv/ node_modules/ **/.claude/settings.local.json"
+)
+
+
+class Git:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def head(self) -> str:
+        return self.commit("HEAD", "a task needs a commit to start from; commit first")
+
+    def commit(self, revision: str, otherwise: str) -> str:
+        found = self.ask("rev-parse", "-q", "--verify", "--end-of-options", revision + "^{commit}")
+        if not found:
+            raise ImmunizeError(otherwise)
+        return found.strip()
+
+    def require_descent(self, base: str) -> None:
+        if self.ask("merge-base", "--is-ancestor", base, "HEAD") is None:
+            raise ImmunizeError(
+                f"HEAD does not descend from {base[:12]}, where the task began; "
+                "return to that branch, or run `immunize task stop --reason TEXT`"
+            )
+
+    def tree(self, commit: str) -> Tree:
+        rows = (row.split("\t", 1) for row in self._rows("ls-tree", "-rz", commit))
+        return {self._from_root(path): " ".join(head.split()[::2]) for head, path in rows}
+
+    def worktree(self) -> Tree:
+        """What `git add --all` would leave in the index, and the guards even if ignored."""
+        with tempfile.TemporaryDirectory() as folder:
+            index, real = os.path.join(folder, "index"), self._git_path("index")
+            if real.exists():
+                shutil.copy2(real, index)  # Git compares the index's own time with each file's.
+            self._refresh(index)
+            rows = [row.split("\t", 1) for row in self._rows("ls-files", "-sz", index=index)]
+        return {self._from_root(path): self._content(head, path) for head, path in rows}
+
+    def blob(self, entry: str) -> bytes:
+        mode, _, blob = entry.partition(" ")
+        return blob.encode() if mode == "160000" else self._run("cat-file", "blob", blob).stdout
+
+    def ask(self, *args: str) -> str | None:
+        """The output of a command run in the project root, or None if it says no."""
+        done = self._run("-C", str(self.root), *args)
+        return os.fsdecode(done.stdout) if done.returncode == 0 else None
+
+    def _refresh(self, index: str) -> None:
+        tagged = [(row[0], row[2:]) for row in self._rows("ls-files", "-vz", index=index)]
+        if conflicts := sorted({path for tag, path in tagged if tag in "Mm"}):
+            raise ImmunizeError(f"resolve the merge conflicts in {documents.listing(conflicts)}")
+        hidden = [path for tag, path in tagged if tag != "H"]
+        if hidden and self.ask("config", "--bool", "core.sparseCheckout") == "true\n":
+            raise ImmunizeError("a task needs every file; run `git sparse-checkout disable`")
+        self._update(index, hidden, "--no-assume-unchanged")
+        self._update(index, hidden, "--no-skip-worktree")
+        skip = ["--exclude-standard", *(f"--exclude={name}" for name in _LITTER.split())]
+        guards = [self._prefix + path for path in paths.GUARDS]
+        changed = self._rows("ls-files", "-mz", index=index)
+        changed += self._rows("ls-files", "-oz", *skip, index=index)
+        changed += self._rows("ls-files", "-oz", "-x", "__pycache__/", "--", *guards, index=index)
+        names = [path.rstrip("/") for path in changed]
+        self._update(index, names, "--add", "--remove", "--replace", "--info-only")
+
+    def _update(self, index: str, names: Iterable[str], *flags: str) -> None:
+        if data := b"".join(os.fsencode(name) + b"\0" for name in names):
+            self._rows("update-index", *flags, "-z", "--stdin", index=index, stdin=data)
+
+    def _content(self, head: str, path: str) -> str:
+        mode, blob, _ = head.split()
+        if mode == "160000" and (self._top / path / ".git").exists():
+            inner = Git(self._top / path)
+            if (tree := inner.worktree()) != inner.tree(blob):
+                blob += f"+{documents.digest(tree)}"
+        return f"{mode} {blob}"
+
+    def _from_root(self, path: str) -> str:
+        return posixpath.relpath(f"/{path}", f"/{self._prefix}") if self._prefix else path
+
+    def _git_path(self, name: str) -> Path:
+        return self._top / self._rows("rev-parse", "--git-path", name)[0].rstrip("\n")
+
+    @cached_property
+    def _top(self) -> Path:
+        done = _git(self.root, ("rev-parse", "--show-toplevel"), "", b"")
+        if done.returncode:
+            cause = documents.line(os.fsdecode(done.stderr))
+            raise ImmunizeError(f"tasks need a git repository, and git says: {cause}")
+        return Path(os.fsdecode(done.stdout).rstrip("\n")).resolve()
+
+    @cached_property
+    def _prefix(self) -> str:
+        return "".join(f"{part}/" for part in self.root.resolve().relative_to(self._top).parts)
+
+    def _rows(self, *args: str, index: str = "", stdin: bytes = b"") -> list[str]:
+        done = self._run(*args, index=index, stdin=stdin)
+        if done.returncode:
+            raise ImmunizeError(f"git {args[0]} failed: {documents.line(os.fsdecode(done.stderr))}")
+        return [row for row in os.fsdecode(done.stdout).split("\0") if row]
+
+    def _run(
+        self, *args: str, index: str = "", stdin: bytes = b""
+    ) -> subprocess.CompletedProcess[bytes]:
+        return _git(self._top, args, index, stdin)
+
+
+def differences(old: Tree, new: Tree) -> Tree:
+    """Each path that differs, with its new content; empty for a deleted file."""
+    names = sorted(old.keys() | new.keys())
+    return {path: new.get(path, "") for path in names if old.get(path) != new.get(path)}
+
+
+def _git(
+    cwd: Path, args: tuple[str, ...], index: str, stdin: bytes
+) -> subprocess.CompletedProcess[bytes]:
+    env = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", **({"GIT_INDEX_FILE": index} if index else {})}
+    argv = ["git", "-c", "core.fsmonitor=", "-c", "core.splitIndex=false", *args]
+    try:
+        return subprocess.run(argv, cwd=cwd, env=env, input=stdin, capture_output=True)
+    except OSError as error:
+        raise ImmunizeError(f"tasks need git, which did not start: {error.strerror}") from None

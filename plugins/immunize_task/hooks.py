@@ -1,0 +1,149 @@
+"""What a hook does for a task: raise the dialog, guard the scope, and brief a fresh context."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from immunize_core import Event, ImmunizeError, Reply
+from immunize_task import documents, grants, initiative, machine, paths, proposals, review, store
+from immunize_task.documents import line, listing
+from immunize_task.worktree import look
+
+if TYPE_CHECKING:
+    from immunize_core import Project
+
+_QUOTED = r"""(?s)<<-?\s*['"]?(\w+).*?(\n\s*\1\b|\Z)|'[^']*'|"(\\.|[^"\\])*"|\\.|(?<!\S)#[^\n]*"""
+# A command that this misses runs without a token, and so refuses.
+_CALL = (
+    r"(?:^|[;&|(\n])\s*(?:\w+=\S*\s+)*"
+    r"(?:(?:\S*/)?(?:uvx?|poetry|pipenv|pdm|hatch|pixi|pipx|env|python[\d.]*)\s[^;&|\n]*?)?"
+    r"(?<![\w.-])(?:[^\s;&|]*/)?immunize(?:_cli|\.exe)?\s+task\s+(?P<verb>[a-z]+)"
+    r"(?P<rest>[^;&|<>)\n]*?)(?=\s\d[<>]|[;&|<>)\n]|$)"
+)
+_VALUED = ("--reason", "--carrier", "--verdict")
+
+
+def handle(event: Event, project: Project) -> Reply | None:
+    try:
+        if event.kind == "before_command":
+            return _before_command(event, project)
+        if event.kind == "before_edit":
+            return _before_edit(event, project)
+        return _introduce(event, project)
+    except ImmunizeError as error:
+        return Reply("context" if event.kind == "conversation_start" else "deny", line(str(error)))
+
+
+def _before_command(event: Event, project: Project) -> Reply | None:
+    masked = re.sub(_QUOTED, lambda found: "_" * len(found[0]), event.command)
+    for call in re.finditer(_CALL, masked):
+        options = _options(event.command[call.start("rest") : call.end("rest")])
+        if "--help" in options or "-h" in options:
+            continue
+        if "--token" in options:
+            return Reply("deny", "Only the host's dialog supplies --token; run this without it.")
+        _note_executor(event, project)
+        if question := _question(project, call["verb"], options):
+            return _ask(event, project, question, call.end("verb"))
+    return None
+
+
+def _options(text: str) -> dict[str, str]:
+    """Each option with its value, and the argument under the empty key."""
+    try:
+        words = iter(shlex.split(text, comments=True))
+    except ValueError:
+        return {}
+    found = {}
+    for word in words:
+        name, equals, value = word.partition("=") if word.startswith("-") else ("", "=", word)
+        found[name] = next(words, "") if name in _VALUED and not equals else value
+    return found
+
+
+def _question(project: Project, verb: str, options: dict[str, str]) -> proposals.Question | None:
+    """None where nobody need be asked, or where the command will refuse and say why."""
+    try:
+        if verb == "publish":
+            plan = initiative.prepare(project.root, options.get("", ""), options.get("--carrier"))
+            return None if plan.approved else proposals.publish(plan)
+        propose = {
+            "enroll": lambda: proposals.enroll(project, options.get("", "")),
+            "approve": lambda: proposals.approve(project),
+            "revise": lambda: proposals.revise(project, "--accept" in options),
+            "stop": lambda: proposals.stop(project, options.get("--reason", "")),
+        }.get(verb)
+        proposal = propose() if propose else None
+        return proposal.question if proposal and proposal.entry.actor == "user" else None
+    except store.DamagedState:
+        return proposals.abandon() if verb == "stop" else None
+    except ImmunizeError:
+        return None
+
+
+def _ask(event: Event, project: Project, question: proposals.Question, place: int) -> Reply:
+    if not event.can_ask:
+        advice = "Ask the user to run it in a terminal of their own, and wait."
+        return Reply(
+            "deny", f"This command needs a person's yes, which cannot be had here. {advice}"
+        )
+    token = grants.issue(project, question.digest, "user")
+    command = f"{event.command[:place]} --token {token}{event.command[place:]}"
+    return Reply("ask", question.text, command)
+
+
+def _before_edit(event: Event, project: Project) -> Reply | None:
+    files = (Path(os.path.realpath(path)) for path in event.paths)
+    names = [
+        f.relative_to(project.root).as_posix() for f in files if f.is_relative_to(project.root)
+    ]
+    record = store.load(project.root) if names else None
+    if record is None or record.outcome:
+        return None
+    _note_executor(event, project)
+    scope = record.plan.scope
+    free = (n for n in names if paths.in_scope(scope, n) or paths.is_planning(n))
+    refused = sorted(set(names) - {*free, paths.VERDICT})
+    if any(map(paths.is_locked, refused)):
+        return Reply("deny", f"No task may edit {listing(refused)}: it holds guards or evidence.")
+    if not refused:
+        return None
+    return Reply(
+        "deny",
+        f"{listing(refused)} is outside the scope of task {record.task_id} ({listing(scope)}). If "
+        f"the task needs it, add it to scope_hint in {paths.intent_path(record.task_id)}, raise "
+        "the revision and run `immunize task revise`, which asks the user.",
+    )
+
+
+def _introduce(event: Event, project: Project) -> Reply | None:
+    record = store.load(project.root)
+    if record is None or record.outcome:
+        return None
+    _, view = look(project.root, record)
+    text = (
+        f"Managed task {record.task_id} is active, with the scope {listing(record.plan.scope)}. "
+        f"Its next step is {machine.next_step(record, view)}; `immunize task status` says more."
+    )
+    if event.conversation and not (project.root / _executor_mark(event)).exists():
+        text += f"\n{review.seals(project, record, view, _actor(event))}"
+    return Reply("context", text.strip())
+
+
+def _note_executor(event: Event, project: Project) -> None:
+    """A context that is compacted or resumed starts again, and must get no seal then."""
+    mark = _executor_mark(event)
+    if (project.root / paths.PLANS).is_dir() and not (project.root / mark).exists():
+        project.write(mark, "")
+
+
+def _executor_mark(event: Event) -> str:
+    return f"{paths.LOCAL}/executors/{_actor(event)}"
+
+
+def _actor(event: Event) -> str:
+    return documents.digest([event.host, event.conversation])[7:19]

@@ -1,0 +1,128 @@
+"""Looks at the worktree on a task's behalf."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import attrs
+
+from immunize_core import ImmunizeError, parse_as
+from immunize_task import documents, paths
+from immunize_task.git import Git, Tree, differences
+from immunize_task.intent import Acceptance, Intent, load_intent
+from immunize_task.record import Check, Plan, Record, View
+
+if TYPE_CHECKING:
+    from immunize_core import Project
+
+_PROTECTED = (
+    "**/.gitattributes **/.gitignore **/AGENTS.md **/CLAUDE.md **/GEMINI.md .agents .claude .codex "
+    ".cursor .gemini .github .gitlab-ci.yml .pi .pre-commit-config.yaml"
+)
+
+
+@attrs.frozen(kw_only=True)
+class Settings:
+    protected_paths: tuple[str, ...] = tuple(_PROTECTED.split())
+    pass_env: tuple[str, ...] = ()
+
+
+@attrs.frozen
+class Worktree:
+    """The files at one moment, beside those of the commit that the task began from."""
+
+    root: Path
+    base: Tree
+    files: Tree
+
+    @classmethod
+    def read(cls, root: Path, base: str) -> Worktree:
+        git = Git(root)
+        git.require_descent(base)
+        return cls(root, git.tree(base), git.worktree())
+
+    def inside(self, scope: tuple[str, ...]) -> Tree:
+        """The changes in scope."""
+        return within(differences(self.base, self.files), scope)
+
+    def outside(self, scope: tuple[str, ...]) -> Tree:
+        return {
+            path: content
+            for path, content in differences(self.base, self.files).items()
+            if not (paths.in_scope(scope, path) or paths.is_record(path) or paths.is_planning(path))
+        }
+
+    def strays(self, scope: tuple[str, ...], accepted: Tree) -> Tree:
+        return {p: now for p, now in self.outside(scope).items() if accepted.get(p) != now}
+
+    def view(self, record: Record, plan: Plan | None = None, also: Tree | None = None) -> View:
+        """`plan` and `also` are a new plan and newly accepted changes, about to be recorded."""
+        scope = (plan or record.plan).scope
+        strays = self.strays(scope, record.accepted | (also or {}))
+        known = {p: content for p, content in self.outside(scope).items() if p not in strays}
+        return View(
+            intent=_intent_digest(self.root, record.task_id),
+            content=documents.digest(within(self.files, scope)),
+            outside=documents.digest(known) if known else "",
+            strays=tuple(strays),
+            protected=tuple(
+                p for p in self.inside(scope) if paths.covers(record.protected_paths, p)
+            ),
+        )
+
+    def content(self, path: str) -> bytes:
+        """A changed file as it is now; empty if it is deleted."""
+        file = self.root / path
+        if file.is_symlink():
+            return os.fsencode(os.readlink(file))
+        return file.read_bytes() if file.is_file() else self.files.get(path, "").encode()
+
+    def original(self, path: str) -> bytes:
+        return Git(self.root).blob(self.base[path]) if path in self.base else b""
+
+
+def look(root: Path, record: Record) -> tuple[Worktree, View]:
+    tree = Worktree.read(root, record.base)
+    return tree, tree.view(record)
+
+
+def within(tree: Tree, scope: tuple[str, ...]) -> Tree:
+    return {path: content for path, content in tree.items() if paths.in_scope(scope, path)}
+
+
+def settings(project: Project) -> Settings:
+    return parse_as(Settings, project.config.section("task"), where="config.toml: task")
+
+
+def plan_of(intent: Intent, root: Path) -> Plan:
+    return Plan(
+        task_id=intent.task_id,
+        revision=intent.revision,
+        risk=intent.risk,
+        goal=documents.scrub(intent.goal, root),
+        goal_digest=documents.digest(intent.goal),
+        scope=intent.scope_hint,
+        checks=tuple(_check_of(check, root) for check in intent.acceptance),
+        digest=intent.digest,
+    )
+
+
+def _check_of(check: Acceptance, root: Path) -> Check:
+    argv = [re.sub(r"^(?:[A-Za-z]:)?[\\/]\S*[\\/]", ".../", a) for a in check.verification.argv]
+    return Check(
+        id=check.id,
+        assertion=documents.scrub(check.assertion, root),
+        command=documents.scrub(shlex.join(argv), root),
+        digest=documents.digest(check),
+    )
+
+
+def _intent_digest(root: Path, task_id: str) -> str:
+    try:
+        return load_intent(root, task_id).digest
+    except ImmunizeError:
+        return ""
