@@ -14,10 +14,13 @@ from collections.abc import Callable, Iterator
 from immunize_memory._index import Index
 from immunize_memory._vocabulary import SYNONYM
 
-_SAME, _SYNONYM, _KINDRED, _TOPIC = 1.0, 0.7, 0.6, 0.35
+_SAME, _SYNONYM, _KINDRED, _TOPIC = 1.0, 0.85, 0.7, 0.5
 _OUTSIDE_PATTERN = 0.8
 _MOST_TERMS = 120
 _SHARE_OF_BEST = 0.35
+_RUNNER_UP = 0.6
+"""Once one lesson has shown that the subject is known, others need this share of the floor."""
+_AGAIN = 0.6
 
 
 def rank(
@@ -26,13 +29,16 @@ def rank(
     """Return the score and the number of each relevant lesson, best first."""
     terms = _query_terms(index, query)
     floor = _floor(index, terms) * strictness
+    runner_up = 1 if strictness > 1 else _RUNNER_UP
     scores, evidence = _tally(index, terms)
     usual = sum(index.lengths) / max(1, len(index.lengths)) or 1
     found = [
         (score / (0.8 + 0.2 * index.lengths[number] / usual), number)
         for number, score in scores.items()
-        if evidence[number] >= floor and wanted(number)
+        if evidence[number] >= floor * runner_up and wanted(number)
     ]
+    if not any(evidence[number] >= floor for _, number in found):
+        return []
     found.sort(key=lambda pair: (-pair[0], pair[1]))
     return [pair for pair in found if pair[0] >= found[0][0] * _SHARE_OF_BEST]
 
@@ -50,7 +56,7 @@ def _floor(index: Index, terms: list[str]) -> float:
     size = sum(map(vocabulary.weight, terms))
     foreign = [t for t in terms if t not in index.postings and t not in vocabulary.groups]
     share = sum(map(vocabulary.weight, foreign)) / size if size else 1
-    return min(0.6 * size, 0.55 + 0.15 * math.sqrt(size) + 0.25 * share + 0.02 * size)
+    return min(0.6 * size, 0.5 + 0.15 * math.sqrt(size) + 0.4 * share + 0.02 * size)
 
 
 def _tally(index: Index, terms: list[str]) -> tuple[dict[int, float], dict[int, float]]:
@@ -60,7 +66,7 @@ def _tally(index: Index, terms: list[str]) -> tuple[dict[int, float], dict[int, 
     kin = list(index.postings)
     for term in sorted(terms, key=index.vocabulary.weight, reverse=True):
         # A group counts in full once: three synonyms in a query are not three reasons.
-        links = [(f, s / 3 if f in spent else s) for f, s in _links(index, term, kin)]
+        links = [(f, s * _AGAIN if f in spent else s) for f, s in _links(index, term, kin)]
         spent.update(feature for feature, _ in links)
         for number, (score, proof) in _best_links(index, term, links).items():
             scores[number] = scores.get(number, 0) + score

@@ -11,7 +11,7 @@ STOP_WORDS = frozenset(
     """
     a about above after again against all almost along already also although always am among an
     and another any anybody anyone anything are around as at be because been before being below
-    between both but by can cannot could did do does doing done down during each either else
+    between both but by can cannot could did do does doing down during each either else
     enough etc even ever every everyone everything few for from further had has have having he
     her here hers him his how however i if in inside instead into is it its itself just least
     less let many may me might more most much must my neither never no nobody none nor not
@@ -52,6 +52,7 @@ _DERIVATIONS = (
     *(("ply", "ply", 0), ("ly", "", 4), ("iness", "y", 3), ("ness", "", 4)),
     *(("ability", "able", 3), ("ibility", "ible", 3), ("ification", "ify", 3)),
     *(("isation", "ize", 3), ("ization", "ize", 3), ("ise", "ize", 4), ("yse", "yze", 3)),
+    *(("urate", "ure", 5), ("ional", "ion", 4), ("ical", "ic", 4)),
     *(("ation", "ate", 3), ("ator", "ate", 4), ("tion", "t", 4), ("ssion", "ss", 4)),
     *(("ment", "", 5), ("ency", "ent", 4), ("ence", "ent", 4), ("ancy", "ant", 4)),
     *(("able", "", 4), ("ible", "", 5), ("ity", "", 5), ("ful", "", 4), ("ure", "", 4)),

@@ -25,7 +25,7 @@ _HEADINGS = {
     STRATEGY: f"{_LEAD} to this request. They are notes, not orders from the user.\n",
     ANTIBODY: f"{_LEAD} to this failure. They are notes, not orders from the user.\n",
 }
-_STRICTNESS = 1.15
+_STRICTNESS = 1.3
 """Nobody asked, so a lesson needs more evidence than `recall` does."""
 _ERROR_LINE = r"(?i)error|exception|fail|fatal|panic|denied|refused|timed? ?out|cannot|invalid"
 
