@@ -38,7 +38,8 @@ _PATTERN = """\
 schema_version: 2
 id: {id}
 version: 1
-description: "{blank} one sentence that names the mistake"
+description: >-
+  {blank} one sentence that names the mistake
 languages: [{language}]
 level: warning  # `error` if such code fails whenever it runs
 match:
