@@ -72,7 +72,8 @@ def duplicate_of(bank: Bank, lesson: Lesson, scopes: Collection[str] = SCOPES) -
     if index is None:
         return None
     terms = index.vocabulary.terms(lesson.pattern)
-    shared = Counter(held >> 1 for term in terms for held in index.holders(term) if held & 1)
+    in_patterns = (numbers for t in terms for firm, numbers in index.holders(t) if firm == 1)
+    shared = Counter(number for numbers in in_patterns for number in numbers)
     numbers = [
         number
         for number in sorted(shared, key=lambda n: (-shared[n], index.lengths[n]))

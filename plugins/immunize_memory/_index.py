@@ -13,9 +13,11 @@ from immunize_core import ImmunizeError, __version__
 from immunize_memory import _vocabulary, _words
 from immunize_memory._lesson import redacted
 from immunize_memory._shelves import Shelves, replace_file
-from immunize_memory._vocabulary import Vocabulary, load_vocabulary
+from immunize_memory._vocabulary import SYNONYM, Vocabulary, load_vocabulary
 
 _FORMAT = 1
+_OUTSIDE_PATTERN = 0.8
+_TOPIC_PER_WORD = 0.7
 # A file this fresh could change again without its timestamps moving, so it is read once more.
 _SETTLED_NS = 20_000_000
 
@@ -29,7 +31,7 @@ class Index(NamedTuple):
     """The kind, then the domains."""
     lengths: list[int]
     postings: dict[str, str]
-    """For a stem or a group of words: twice each lesson's number, plus 1 if its pattern has it."""
+    """For a stem or a group: how firmly, in tenths, which lessons hold it, as `10 4 9;7 2`."""
     vocabulary: Vocabulary
     problems: list[str]
 
@@ -37,8 +39,9 @@ class Index(NamedTuple):
         shelf, _, id = self.names[number].partition("/")
         return int(shelf), id
 
-    def holders(self, term: str) -> list[int]:
-        return list(map(int, self.postings.get(term, "").split()))
+    def holders(self, term: str) -> list[tuple[float, list[int]]]:
+        parts = (part.split() for part in self.postings.get(term, "").split(";") if part)
+        return [(int(tenths) / 10, list(map(int, numbers))) for tenths, *numbers in parts]
 
 
 class _Row(NamedTuple):
@@ -112,24 +115,30 @@ def _invert(rows: dict[str, _Row]) -> Index:
         if not row.problem:
             counted.setdefault(name.partition("/")[2], name)
     names = list(counted.values())
-    postings: dict[str, list[str]] = {}
+    postings: dict[str, dict[int, list[str]]] = {}
     for number, name in enumerate(names):
-        held = dict.fromkeys(_features(rows[name].rest, vocabulary), str(number * 2))
-        held |= dict.fromkeys(_features(rows[name].pattern, vocabulary), str(number * 2 + 1))
-        for term, posting in held.items():
-            postings.setdefault(term, []).append(posting)
+        for feature, tenths in _features(rows[name], vocabulary).items():
+            postings.setdefault(feature, {}).setdefault(tenths, [str(tenths)]).append(str(number))
     return Index(
         names,
         [rows[name].label for name in names],
         [len(f"{rows[name].pattern} {rows[name].rest}".split()) for name in names],
-        {term: " ".join(postings[term]) for term in sorted(postings)},
+        {term: ";".join(map(" ".join, postings[term].values())) for term in sorted(postings)},
         vocabulary,
         [row.problem for row in rows.values() if row.problem],
     )
 
 
-def _features(terms: str, vocabulary: Vocabulary) -> list[str]:
-    return " ".join([terms, *(vocabulary.groups.get(term, "") for term in terms.split())]).split()
+def _features(row: _Row, vocabulary: Vocabulary) -> dict[str, int]:
+    """A lesson holds its words, and their groups: the more firmly, the more words it has in one."""
+    held: dict[str, float] = {}
+    for terms, share in ((row.pattern, 1.0), (row.rest, _OUTSIDE_PATTERN)):
+        for term in terms.split():
+            held[term] = share
+            for group in vocabulary.groups_of(term):
+                pull = share if group.startswith(SYNONYM) else share * _TOPIC_PER_WORD
+                held[group] = 1 - (1 - held.get(group, 0)) * (1 - pull)
+    return {feature: round(10 * firmness) for feature, firmness in held.items()}
 
 
 def _digest(stamps: dict[str, int]) -> str:

@@ -14,8 +14,7 @@ from collections.abc import Callable, Iterator
 from immunize_memory._index import Index
 from immunize_memory._vocabulary import SYNONYM
 
-_SAME, _SYNONYM, _KINDRED, _TOPIC = 1.0, 0.85, 0.7, 0.5
-_OUTSIDE_PATTERN = 0.8
+_SAME, _SYNONYM, _KINDRED, _TOPIC = 1.0, 0.85, 0.7, 0.65
 _MOST_TERMS = 120
 _SHARE_OF_BEST = 0.35
 _RUNNER_UP = 0.6
@@ -81,19 +80,18 @@ def _best_links(
     weight = index.vocabulary.weight(term)
     offers = []
     for feature, strength in links:
-        if holders := index.holders(feature):
-            proof = weight * strength
-            score = proof * _rarity(len(holders), len(index.names))
-            for in_pattern, share in enumerate((_OUTSIDE_PATTERN, 1.0)):
-                numbers = [holder >> 1 for holder in holders if holder & 1 == in_pattern]
-                offers.append((score * share, proof, numbers))
+        holders = index.holders(feature)
+        rarity = _rarity(sum(firm * len(numbers) for firm, numbers in holders), len(index.names))
+        for firm, numbers in holders:
+            proof = weight * strength * firm
+            offers.append((proof * rarity, proof, numbers))
     best: dict[int, tuple[float, float]] = {}
     for score, proof, numbers in sorted(offers):
         best.update(dict.fromkeys(numbers, (score, proof)))
     return best
 
 
-def _rarity(holders: int, lessons: int) -> float:
+def _rarity(holders: float, lessons: int) -> float:
     # As if there were twenty more lessons, so that a handful gives steady figures.
     return math.log(1 + (lessons + 20 - holders) / (holders + 0.5))
 
