@@ -119,7 +119,7 @@ def _guidance_problems(guidance: str) -> Iterator[str]:
         yield "guidance.md is empty; give the cause and the fix"
     if len(lines) >= 30:
         yield f"guidance.md has {len(lines)} lines; keep it under 30"
-    if url := re.search(r"\b(?:https?|ftp)://\S+|\bwww\.\w\S+", guidance, re.IGNORECASE):
+    if url := re.search(r"\b(?:https?|ftp)://\w\S*|\bwww\.\w\S+", guidance, re.IGNORECASE):
         yield f"guidance.md holds a URL ({url[0]:.80}); state the fact in its place"
 
 
