@@ -112,7 +112,18 @@ class Compiler:
         if name not in compiled:
             compiled[name] = _every([])  # A util may refer to itself.
             compiled[name] = self._utils[name].test()
-        return lambda doc, node, found: compiled[name](doc, node, found)
+
+        def holds(doc: Document, node: SgNode, found: Captures) -> Captures | None:
+            # In a loop, a variable can be defined by way of itself.
+            if (name, node) in doc.open_tests:
+                return None
+            doc.open_tests.add((name, node))
+            try:
+                return compiled[name](doc, node, found)
+            finally:
+                doc.open_tests.remove((name, node))
+
+        return holds
 
     def _relation(self, key: str, spec: Spec) -> Test:
         test = self.test(spec, beside=("stopBy", "field"))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from immunize_astgrep.languages import GRAMMARS, document_class, language_of
+from immunize_astgrep.languages import GRAMMARS, document_class, language_of, parse
 from immunize_core import GuardError
 
 if TYPE_CHECKING:
@@ -43,10 +43,13 @@ class AstGrepDetector:
             except BaseException as error:  # A panic in ast-grep is not an Exception.
                 from immunize_astgrep.native import complaint
 
-                raise GuardError(
-                    f"the guard of {guard.pattern_id} cannot check {source.path}: {complaint(error)}"
-                ) from error
+                problem = f"cannot check {source.path}: {complaint(error)}"
+                raise GuardError(f"the guard of {guard.pattern_id} {problem}") from error
         return sorted(findings, key=lambda finding: (finding.line, finding.column))
+
+    def understands(self, source: Source) -> bool:
+        """False on a syntax error, where a missing finding does not mean mended code."""
+        return not parse(source.text, source.path).find(kind="ERROR")
 
     def _load(self, guard: Guard) -> _Loaded:
         loaded = self._loaded.get(guard.pattern_id)

@@ -67,6 +67,8 @@ class Document:
         self.path = path
         self.text = text
         self.facts = facts
+        self.open_tests: set[tuple[str, SgNode]] = set()
+        """The utils that are being tried, each with its node."""
         self._parents: dict[SgNode, SgNode | None] = {}
         self._by_kind: dict[str, list[SgNode]] = {}
         self._starts: dict[str, list[int]] = {}

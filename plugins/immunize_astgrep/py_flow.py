@@ -61,7 +61,9 @@ def earlier_conditions(doc: Document, node: SgNode) -> Iterator[SgNode]:
 
 def _settled(doc: Document, statement: SgNode) -> Iterator[SgNode]:
     kind = statement.kind()
-    if kind == "assert_statement" or (kind == "expression_statement" and re.match(r"(\w+\.)?assert", statement.text())):
+    if kind == "assert_statement" or (
+        kind == "expression_statement" and re.match(r"(\w+\.)?assert", statement.text())
+    ):
         yield statement
     elif kind == "while_statement":
         yield parts(statement)[0]

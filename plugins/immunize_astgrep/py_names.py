@@ -25,7 +25,10 @@ _LITERALS = {
     **{kind: kind for kind in ("list", "set", "tuple", "float")},
     **{kind: kind.partition("_")[0] for kind in COMPREHENSIONS},
     **dict.fromkeys(("dictionary", "dictionary_comprehension"), "dict"),
-    "integer": "int", "true": "bool", "false": "bool", "expression_list": "tuple",
+    "integer": "int",
+    "true": "bool",
+    "false": "bool",
+    "expression_list": "tuple",
 }
 _OPERATORS = {"+": "add", "-": "sub", "*": "mul", "/": "truediv", "&": "and", "|": "or"}
 _WRAPPERS = {"Annotated", "Final", "ClassVar"}

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 # Any other decorator may run the coroutine itself, as `async_to_sync` and task queues do.
 _TRANSPARENT = r"(?:staticmethod|classmethod|abstractmethod|override|final|retry|alru_cache)$"
+_BRACKET = re.compile(r"[()]")
 
 
 def _among(names: Callable[[PythonDocument, SgNode], Iterable[str]]) -> Predicate:
@@ -89,9 +90,21 @@ def may_leave_coroutine(doc: PythonDocument) -> bool:
         at = -1
         while (at := text.find(f"{name}(", at + 1)) >= 0:
             before = text[max(at - 60, 0) : at].rpartition("\n")[2]
-            if not re.search(r"(?:\w|\bdef\s+|\bawait\s+[\w.]*)$", before):
+            if re.search(r"(?:\w|\bdef\s+)$", before):
+                continue
+            if not re.search(r"\bawait\s+[\w.]*$", before) or _is_chained(text, at + len(name)):
                 return True
     return False
+
+
+def _is_chained(text: str, opening: int) -> bool:
+    """In `await f(x).y` the `await` takes `y`, not the call."""
+    depth = 0
+    for bracket in _BRACKET.finditer(text, opening):
+        depth += 1 if bracket[0] == "(" else -1
+        if not depth:
+            return text[bracket.end() : bracket.end() + 80].lstrip().startswith((".", "["))
+    return True
 
 
 PREDICATES: dict[str, Predicate] = {

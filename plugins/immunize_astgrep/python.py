@@ -136,6 +136,8 @@ class PythonDocument(Document):
     def uses(self, node: SgNode) -> Sequence[SgNode]:
         holder = next((up for up in self.ancestors(node) if up.kind()[:5] != "paren"), node)
         target = holder.child(0) if holder.kind() in ("assignment", "named_expression") else None
+        if alias := holder.field("alias"):
+            target = alias.child(0)
         binding = self.scopes.binding(target) if target and target != node else None
         if binding is None or binding.node.kind() not in ("identifier", "attribute"):
             return []

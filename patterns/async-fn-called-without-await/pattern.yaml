@@ -1,0 +1,110 @@
+schema_version: 2
+id: async-fn-called-without-await
+version: 1
+description: An async function is called without await.
+languages: [python]
+level: error
+match:
+  rules:
+    - language: [python]
+      kind: '.*(Warning|Error|Exception)'
+      message: "coroutine '[^']+' was never awaited"
+      literals: [never awaited]
+      confidence: 0.85
+    - language: [python]
+      kind: '.*(TypeError|AttributeError|ValidationError)'
+      message: "'coroutine'|\\b(type|iterable|not|got) coroutine\\b|\\bcoroutine found|input_type=coroutine|<coroutine object"
+      literals: [coroutine]
+      confidence: 0.95
+    - language: [python]
+      kind: AssertionError
+      message: '<coroutine object \S+ at 0x\w+> (==|!=|is|in|<|>)|(==|!=| in) <coroutine object'
+      literals: [<coroutine object]
+guard:
+  detector: ast-grep
+  utils:
+    consuming-call:
+      kind: argument_list
+      inside:
+        calls:
+          - ^builtins\.(len|int|float|sum|min|max|sorted|list|dict|set|tuple|enumerate|reversed|round|abs|any|all)
+          - ^json\.(loads|dumps|dump)
+    read-as-result:
+      any:
+        - inside: {kind: parenthesized_expression, matches: read-as-result}
+        - inside:
+            kind: attribute
+            field: object
+            not: {regex: '\.(send|throw|close|cr_\w+|__\w+__)$'}
+        - inside: {kind: subscript, field: value}
+        - inside: {kind: [for_statement, for_in_clause], field: right}
+        - inside: {kind: [binary_operator, unary_operator, list_splat, dictionary_splat]}
+        - inside: {kind: augmented_assignment}
+        - inside: {kind: assignment, field: right, fields: {left: {kind: [pattern_list, tuple_pattern]}}}
+        - inside: {kind: comparison_operator, has: {regex: '^[<>]=?$'}}
+        - inside: {kind: with_item}
+        - inside: {kind: as_pattern, inside: {kind: with_item}}
+        - {nthChild: 1, inside: {matches: consuming-call}}
+    only-looked-at:
+      any:
+        - condition: true
+        - inside: {kind: [comparison_operator, interpolation]}
+        - inside: {kind: argument_list, inside: {regex: '^(print|str|self\.assert(Equal|True|False|In))\('}}
+    awaited:
+      any:
+        - inside: {kind: await}
+        - inside: {kind: argument_list, inside: {regex: '^[\w.]*(isawaitable|iscoroutine|isinstance)\('}}
+    stored:
+      inside: {kind: assignment, field: right, fields: {left: {kind: identifier}}}
+      function: {}
+    never-awaited:
+      not: {used: {matches: awaited}}
+      any:
+        - inside: {kind: expression_statement}
+        - used: {matches: read-as-result}
+        - not: {used: {not: {any: [{matches: only-looked-at}, {matches: stored}]}}}
+    returned:
+      function: {regex: '^async\b', not: {fields: {return_type: {regex: 'Awaitable|Coroutine|Any'}}}}
+      not: {used: {matches: awaited}}
+      used:
+        any:
+          - inside: {kind: return_statement}
+          - inside: {kind: pair, field: value, inside: {inside: {kind: return_statement}}}
+  rules:
+    - match:
+        kind: call
+        coroutine: true
+        matches: never-awaited
+        as: CALL
+      crash_at: uses
+      message: &mend >-
+        `$CALL` only creates a coroutine, and nothing awaits it. Put `await` before the call, or
+        from synchronous code pass it to `asyncio.run()`.
+    - match: {kind: call, coroutine: true, matches: returned, as: CALL}
+      level: warning
+      message: >-
+        `$CALL` is returned as a coroutine, so the caller's `await` will not give its result.
+        Put `await` before the call.
+    - needs: [asyncio, Async, aiohttp, aiofiles, asyncpg, [fastapi, async def], [starlette, async def]]
+      match:
+        kind: call
+        fields:
+          function:
+            regex: '(sleep|wait|wait_for|to_thread|_exec|_shell|_connection|get|put|post|patch|delete|request|join|acquire|json|text|read|write|body|form|accept|create|execute|commit|rollback|flush|refresh|scalars?|fetch(row|val)?)$'
+        calls:
+          - ^asyncio\.(sleep|wait|wait_for|to_thread|open_connection|create_subprocess_(exec|shell))
+          - ^asyncio\.(Queue\(\)\.(get|put|join)|Event\(\)\.wait|(Lock|Semaphore)\(\)\.acquire)
+          - ^httpx\.AsyncClient\(\)\.(get|post|put|patch|delete|request)
+          - ^aiohttp\.(ClientSession\(\)\.\w+|ClientResponse|web\.Request)\(\)\.(json|text|read)
+          - ^aiofiles\.open\(\)\.(read|write)
+          - ^asyncpg\.(connect|Connection)\(\)\.(execute|fetch|fetchrow|fetchval)
+          - ^(fastapi|starlette)[\w.]*\.(Request\(\)\.(json|body)|UploadFile\(\)\.read)
+          - ^(fastapi|starlette)[\w.]*\.WebSocket\(\)\.(accept|(send|receive)_(json|text))
+          - ^(openai\.AsyncOpenAI|anthropic\.AsyncAnthropic)\(\)\.[\w.]+\.create
+          - ^sqlalchemy\.ext\.asyncio\.AsyncSession\(\)\.(execute|commit|rollback|flush|refresh|get|delete|scalars?)
+        matches: never-awaited
+        as: CALL
+      crash_at: uses
+      message: *mend
+proof:
+  toolchain: python

@@ -1,0 +1,150 @@
+schema_version: 2
+id: python-none-attribute-access
+version: 1
+description: A value that may be None is used without a check.
+languages: [python]
+level: warning
+match:
+  rules:
+    - language: [python]
+      kind: AttributeError
+      message: "'NoneType' object has no attr"
+      literals: [NoneType]
+    - language: [python]
+      kind: TypeError
+      message: "'NoneType' object (is not (subs|iter)|does not support item)|non-iterable NoneType|type 'NoneType' (is not (a container or )?iterable|has no len)"
+      literals: [NoneType]
+guard:
+  detector: ast-grep
+  utils:
+    dereferenced:
+      any:
+        - inside: {kind: attribute, field: object, not: {regex: '\.__\w+__$'}, as: USE}
+        - inside: {kind: subscript, field: value, as: USE}
+        - {inside: {kind: [for_statement, for_in_clause], field: right}, as: USE}
+        - inside:
+            kind: assignment
+            field: right
+            fields: {left: {kind: [pattern_list, tuple_pattern]}}
+            as: USE
+    unchecked:
+      matches: dereferenced
+      as: VALUE
+      not:
+        any:
+          - guarded: {kind: [identifier, attribute, call], as: VALUE}
+          - handled: [AttributeError, TypeError, exactly]
+          - earlier:
+              kind: [comparison_operator, not_operator]
+              has: {as: VALUE}
+              condition: false
+    used-unchecked:
+      not: {path: '(^|/)(tests?/|test_[^/]*$)|_test\.py$'}
+      used: {matches: unchecked}
+    no-default:
+      any:
+        - not: {arguments: {1|default|*args|**: {}}}
+        - arguments: {1|default: {kind: none}}
+    mapping:
+      any:
+        - resolves: '^builtins\.dict\(\)|os\.environ|(typing|collections\.abc)\.\w*Mapping\(\)|json\.loads?\(\)(\[\])*|.*\.(json|get_json|safe_load)\(\)(\[\])*'
+        - regex: '\.(headers|args|form|cookies|query_params|GET|POST|META|FILES|json|environ)$'
+        # Nothing is known of the receiver, so the key must look like one of a mapping.
+        - not:
+            any:
+              - resolves: '^(?!<local>\.\w+\(\)\.\w+$).*'
+              - regex: '(?i)(session|client|http|api|app|queue|objects|query|driver|registry|pool|context)\w*(\(\))?$|^self$'
+          inside: {inside: {arguments: {"0": {not: {value: {regex: '(?i)/|url|endpoint'}}}}}}
+  rules:
+    - needs: [".get("]
+      screen: '\.get\((?:[^(),]|\([^()]*\))+(?:, *(?:None)?\s*)?\)(?:\s*[.\[]|:|[ \t]*(?:#.*)?\n(?!\s*if ))'
+      match:
+        kind: call
+        fields: {function: {kind: attribute, regex: '\.get$', fields: {object: {as: MAPPING}}}}
+        arguments: {"0": {as: KEY}}
+        matches: no-default
+        not: {fields: {arguments: {has: {kind: [keyword_argument, dictionary_splat, list_splat]}}}}
+        all:
+          - matches: used-unchecked
+          - where: {MAPPING: {matches: mapping}}
+          - not: {where: {USE: {regex: '\.(status_code|raise_for_status|json)$'}}}
+          - not: {guarded: {kind: comparison_operator, has: {as: KEY}}}
+          - not: {where: {KEY: {value: {kind: [for_statement, for_in_clause], fields: {right: {as: MAPPING}}}}}}
+      crash_at: [USE]
+      message: >-
+        `$MAPPING.get($KEY)` is None for a missing key, and `$USE` then fails. Give a default, or
+        check for None first.
+    - needs: [match(, search(, getenv(, which(, fetchone(, fetchrow(, first(), last(), _or_none(, find(, select_one(, "None)"]
+      screen: '(?:match|search|getenv|which|fetchone|fetchrow|first|last|_or_none|find|select_one|next)\('
+      match:
+        kind: call
+        fields: {function: {regex: '(match|search|getenv|which|fetchone|fetchrow|first|last|_or_none|find|select_one|next)$'}}
+        all:
+          - matches: used-unchecked
+          - any:
+              - calls: ^re\.(compile\(\)\.|Pattern\(\)\.)?(match|search|fullmatch)
+              - calls: [shutil.which, '^(bs4|xml|lxml)\..*\.(find|select_one)']
+              - {calls: os.getenv, matches: no-default}
+              - {calls: builtins.next, arguments: {"1": {kind: none}}}
+              - regex: '(\.(query|filter|filter_by|order_by|scalars)\([\s\S]*\.(first|last)|_or_none)\(\)$'
+              - regex: '^\w*soup\.(find|select_one)\('
+              - fields: {function: {regex: '\.(fetchone|fetchrow)$'}}
+                function: {regex: '(?i)\bwhere\b', not: {regex: '(?i)\b(count|sum|max|min|avg|exists) ?\(|returning'}}
+        as: CALL
+      crash_at: [USE]
+      message: >-
+        `$CALL` is None when it finds nothing, and `$USE` then fails. Check for None first.
+    - needs: [.sort(, .reverse(), .append(, .extend(, .update(, shuffle(]
+      screen: '(?:= *|in )[\w.]+\.(?:sort|reverse|append|extend|update|shuffle)\(|\.(?:sort|reverse)\(\)[.\[]'
+      match:
+        kind: call
+        fields: {function: {regex: '(sort|reverse|append|extend|update|shuffle)$'}}
+        calls:
+          - ^(builtins\.(list|sorted|dict|set)|.*\.split)\(\)\.(sort|reverse|append|extend|update)
+          - random.shuffle
+        used: {matches: unchecked}
+        as: CALL
+      crash_at: [USE]
+      message: >-
+        `$CALL` works in place and returns None, so `$USE` fails. Call it on a line of its own.
+    - needs: [return None, "| None:", "-> Optional["]
+      screen: '(?m)^[ \t]*(?:async )?def (\w+)\([^)]*\)(?: -> (?:Optional\[|[^:\n]+\| None:)|:\n(?:(?![ \t]*def ).*\n){0,25}?[ \t]*return None\n)'
+      match:
+        kind: call
+        fields: {function: {regex: '^(self\.)?\w*(find|lookup|get|load|fetch|parse|search|first)\w*$'}}
+        all:
+          - matches: used-unchecked
+          - fields:
+              function:
+                definition:
+                  kind: function_definition
+                  not: {regex: '^async|\byield\b'}
+                  any:
+                    - fields: {return_type: {regex: '^.?(Optional\[|None \|)|\| None.?$'}}
+                    - not: {fields: {return_type: {}}}
+                      fields: {body: {regex: '\n\s*return None$'}}
+        as: CALL
+      crash_at: [USE]
+      message: >-
+        `$CALL` can return None, and `$USE` then fails. Check for None first.
+    - needs: ["=None", "= None"]
+      screen: '[(,]\s*(\w+)(?:: [^=\n()]+)? ?= ?None[^()]*\)[^:\n()]*:\n(?:(?!\1\b)[\s\S]){0,400}?\b\1[.\[]'
+      match:
+        kind: [default_parameter, typed_default_parameter]
+        fields: {value: {kind: none}, name: {as: PARAMETER}}
+        function:
+          fields: {name: {regex: '^([^_]|__init__)'}}
+          not: {decorated: "*"}
+          has:
+            kind: identifier
+            stopBy: end
+            as: PARAMETER
+            value: {kind: [default_parameter, typed_default_parameter]}
+            not: {guarded: {}}
+            matches: unchecked
+      report: USE
+      message: >-
+        `$PARAMETER` defaults to None, and `$USE` then fails. Check for None first, or make the
+        argument required.
+proof:
+  toolchain: python

@@ -1,0 +1,125 @@
+schema_version: 2
+id: timezone-naive-datetime
+version: 1
+description: A datetime with no time zone is mixed with one that has a zone.
+languages: [python]
+level: warning
+match:
+  rules:
+    - language: [python]
+      message: "can't (compare|subtract) offset-naive|Cannot (compare|subtract|join|mix) tz-(naive|aware)|Cannot convert tz-naive|Invalid comparison between dtype=datetime64\\[\\w+(, [^\\]]+)?\\] and (Timestamp|datetime)\\b"
+      literals: [offset-naive, tz-naive, tz-aware, Invalid comparison]
+    - language: [python]
+      kind: RuntimeWarning
+      message: received a naive datetime
+      literals: [naive datetime]
+      confidence: 0.85
+guard:
+  detector: ast-grep
+  needs: [datetime, Timestamp]
+  screen: '\.(?:now|utcnow|today|fromtimestamp|utcfromtimestamp)\b|timezone\.utc|UTC|utc=True|ZoneInfo'
+  utils:
+    utc-clock:
+      kind: call
+      calls: [datetime.datetime.utcnow, datetime.datetime.utcfromtimestamp]
+    clock:
+      kind: call
+      fields: {function: {regex: '(now|today|timestamp)$'}}
+      any:
+        - matches: utc-clock
+        - calls: [datetime.datetime.now, datetime.datetime.today, pandas.Timestamp.now, pandas.Timestamp.today]
+          not: {arguments: {0|tz|**: {not: {kind: none}}}}
+        - calls: datetime.datetime.fromtimestamp
+          not: {arguments: {1|tz|**: {not: {kind: none}}}}
+    duration:
+      any:
+        - resolves: '^.*(timedelta|Timedelta|relativedelta|DateOffset)\(\).*'
+        - regex: '(?i)(delta|ttl|duration|interval|timeout|window|period|age|offset|lifetime|retention|grace)$'
+    from-clock:
+      value:
+        any:
+          - matches: clock
+          - {kind: binary_operator, fields: {right: {matches: duration}, left: {matches: from-clock}}}
+    naive:
+      value:
+        any:
+          - matches: clock
+          - {kind: call, calls: datetime.datetime, not: {arguments: {7|tzinfo|*args|**: {}}}}
+          - {kind: call, calls: datetime.datetime.strptime, arguments: {"1": {value: {kind: string, not: {regex: '%z'}}}}}
+          - {kind: call, calls: pandas.Timestamp, regex: '\(.[\d-]+.\)$'}
+          - {kind: call, arguments: {tzinfo: {kind: none}}}
+          - {kind: binary_operator, fields: {right: {matches: duration}, left: {matches: naive}}}
+    aware:
+      value:
+        any:
+          - {kind: call, calls: [datetime.datetime.now, pandas.Timestamp.now], arguments: {0|tz: {not: {kind: none}}}}
+          - {kind: call, calls: datetime.datetime.fromtimestamp, arguments: {1|tz: {not: {kind: none}}}}
+          - {kind: call, calls: datetime.datetime.strptime, arguments: {"1": {value: {regex: '%z'}}}}
+          - {kind: call, calls: [django.utils.timezone.now, django.utils.timezone.make_aware, pandas.Timestamp.utcnow]}
+          - {kind: call, calls: [pandas.to_datetime, pandas.Timestamp], arguments: {utc|tz: {not: {regex: '^(None|False)$'}}}}
+          - {kind: call, arguments: {tzinfo: {not: {kind: none}}}}
+          - {kind: call, fields: {function: {regex: '\.(astimezone|localize)$'}}}
+          - {kind: binary_operator, fields: {right: {matches: duration}, left: {matches: aware}}}
+          - kind: subscript
+            as: COLUMN
+            earlier: {kind: assignment, fields: {left: {as: COLUMN}, right: {matches: aware}}}
+    foreign:
+      not:
+        any:
+          - matches: duration
+          - some_value: {matches: naive}
+          - resolves: '^datetime\.(datetime\.(combine|min|max)|date\b).*'
+          - guarded: {kind: identifier, regex: '^(tzinfo|utcoffset|is_naive|is_aware|USE_TZ)$'}
+    mixing:
+      kind: [comparison_operator, binary_operator]
+      has: {regex: '^([<>]=?|-)$'}
+      not: {handled: [TypeError, exactly]}
+    kept:
+      any:
+        - inside: {kind: [return_statement, keyword_argument]}
+        - inside: {kind: pair, field: value}
+        - inside: {kind: assignment, field: right, fields: {left: {kind: [attribute, subscript]}}}
+        - inside: {kind: binary_operator, field: left, fields: {right: {matches: duration}}, matches: kept}
+  rules:
+    - match:
+        kind: [comparison_operator, binary_operator]
+        matches: mixing
+        all: [{has: {matches: naive, as: NAIVE}}, {has: {matches: aware, as: AWARE}}]
+      message: >-
+        `$NAIVE` has no time zone and `$AWARE` has one, so this raises TypeError. Give both a
+        zone, as in `datetime.now(timezone.utc)`.
+    - needs: [now(, today(, fromtimestamp(]
+      match:
+        kind: [comparison_operator, binary_operator]
+        matches: mixing
+        all:
+          - has: {matches: from-clock, as: NAIVE}
+          - has: {kind: [identifier, attribute, subscript, call], matches: foreign, as: OTHER}
+      message: >-
+        `$NAIVE` has no time zone, so this raises TypeError if `$OTHER` has one. Give both a
+        zone, as in `datetime.now(timezone.utc)`.
+    - needs: [utcnow, utcfromtimestamp]
+      match:
+        kind: call
+        fields: {function: {regex: 'utc\w+$'}}
+        matches: utc-clock
+        used: {any: [{matches: kept}, {inside: {kind: attribute, regex: '\.timestamp$'}}]}
+        as: NAIVE
+      crash_at: [uses]
+      message: >-
+        `$NAIVE` is UTC with no time zone attached, and cannot be compared with a datetime that has
+        one. Pass `timezone.utc` to `datetime.now()` or `datetime.fromtimestamp()`.
+    - needs: [timezone.utc, UTC, ZoneInfo, pytz, timezone.now]
+      match:
+        kind: call
+        matches: clock
+        used: {matches: kept}
+        not: {guarded: {kind: identifier, regex: '(?i)tz|zone|naive|aware|utc'}}
+        in_file: {kind: call, regex: 'utc|UTC|ZoneInfo|pytz|timezone', matches: aware}
+        as: NAIVE
+      crash_at: [uses]
+      message: >-
+        `$NAIVE` has no time zone, while other datetimes in this file have one, and the two kinds
+        cannot be compared. Pass a zone, as in `datetime.now(timezone.utc)`.
+proof:
+  toolchain: python
