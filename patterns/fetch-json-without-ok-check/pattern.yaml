@@ -1,0 +1,62 @@
+schema_version: 2
+id: fetch-json-without-ok-check
+version: 1
+description: A fetch response is parsed as JSON before its status is checked.
+languages: [javascript, typescript]
+level: warning
+match:
+  rules:
+    - message: &not-json 'is not valid JSON|Unexpected end of JSON input|in JSON at position|after JSON at position|JSON\.parse: unexpected|JSON Parse error'
+      text: 'undici|parseJSONFromBytes|[Rr]esponse\.json|node-fetch'
+      literals: [JSON]
+    - message: "Failed to execute 'json' on 'Response'|invalid json response body at"
+      literals: [on 'Response', invalid json response]
+    - message: *not-json
+      code: '\.json\(\)'
+      literals: [JSON]
+    - message: "Unexpected token '?<'?,? (.*is not valid JSON|in JSON at position 0)"
+      unless: 'readFile|Module\._extensions|\.json: |body-parser|at JSON\.parse \(<anonymous>\)\s+at (?!.*(undici|node:internal/deps))'
+      literals: [JSON]
+      confidence: 0.8
+    - kind: SyntaxError
+      message: '^Unexpected end of JSON input'
+      unless: 'JSON\.parse|(?m:^\s*(at|❯) )'  # A browser's Response.json() leaves no stack.
+      literals: [Unexpected end of JSON input]
+      confidence: 0.75
+guard:
+  detector: ast-grep
+  needs: [[fetch, .json]]
+  utils:
+    status:
+      any:
+        - {kind: member_expression, regex: '\.(ok|status|statusText|headers)$', fields: {object: {is: RES}}}
+        - {kind: call_expression, arguments: {"*": {is: RES}}, not: {regex: '^(console|log\w*)\.'}}
+        - kind: identifier
+          regex: (?i)ok|status
+          declaration: {kind: variable_declarator, fields: {name: {kind: object_pattern}, value: {is: RES}}}
+  rules:
+    - match:
+        kind: call_expression
+        called: json
+        not: {any: [{arguments: {"0": {}}}, {path: '(^|/)(__tests__|tests?|e2e)/|[.-](test|spec)\.'}]}
+        receiver:
+          resolves: '^(fetch|(node|cross|isomorphic)-(un)?fetch(\.fetch)?|undici\.fetch)\(\)'
+          as: RES
+        all:
+          - not: {guarded: {matches: status}}
+          - not: {inside: {kind: member_expression, regex: \.catch$}}
+          - not: {inside: {stopBy: function, kind: try_statement, fields: {handler: {}, body: {not: {regex: 'fetch\w*\s*\('}}}}}
+          - not:
+              earlier:
+                any:
+                  - {kind: call_expression, matches: status}
+                  - kind: [if_statement, switch_statement]
+                    has: {stopBy: end, matches: status}
+                    regex: \b(break|continue|return|throw)\b
+      message: >-
+        `fetch` also resolves on a 404 or a 500, whose body is often HTML or empty. Check the
+        response's `ok` before `.json()`.
+proof:
+  toolchain: node
+  requires: [node>=18]
+  run: [node, gateway.mjs, "{file}"]

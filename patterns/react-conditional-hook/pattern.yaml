@@ -1,0 +1,58 @@
+schema_version: 2
+id: react-conditional-hook
+version: 1
+description: A hook is called under a condition, in a loop or after an early return.
+languages: [javascript, typescript]
+level: warning
+no_semgrep: The guard must tell components from other functions and find each early return that belongs to them.
+match:
+  rules:
+    - message: 'Rendered (more|fewer) hooks than|change in the order of Hooks|Minified React error #3[01]0\b'
+      literals: [hooks than, order of Hooks, Minified React]
+    - message: 'React Hook .{1,60} (is called conditionally|may be executed more than once|cannot be called (inside a callback|in a try))'
+      literals: [React Hook]
+    - message: 'This hook is being called (conditionally|from a nested function)|Hooks must always be called in a consistent order'
+      literals: [This hook is being, consistent order]
+guard:
+  detector: ast-grep
+  screen: '\buse[A-Z]'
+  utils:
+    hook:
+      kind: call_expression
+      regex: '^([A-Z][\w$]*\.|react\.)?[\w$]+\s*[(<]'
+      any: [{called: '^use[A-Z0-9]\w*'}, {calls: '^react\.use[A-Z]\w*'}]
+      fields: {function: {as: HOOK}}
+      not: {waived: '(?m)rules-of-hooks|useHookAtTopLevel|^all$'}
+    react:  # Vue, Nuxt and Solid name functions use..., and allow them anywhere.
+      any:
+        - in_file: {kind: import_statement, regex: '[''"](p?react|next)\b'}
+        - not:
+            any:
+              - in_file: {kind: import_statement, regex: '[''"](@?vue|nuxt|#app|pinia|solid-js|svelte)'}
+              - {depends_on: [vue, nuxt, solid-js], not: {depends_on: react}}
+  rules:
+    - match:
+        matches: hook
+        function: {component: true}
+        why_irregular: WHY
+        all: [{matches: react}]
+      message: >-
+        `$HOOK` is called $WHY, so the order of hooks can change between renders. Call it at the
+        top level, before any return, and put the condition inside it.
+    - match:
+        matches: hook
+        function:
+          component: false
+          any:
+            - passed_to: {called: [map, forEach, filter, reduce, flatMap, then, setTimeout, useEffect, useLayoutEffect, useMemo, useCallback]}
+            - named: '^(handle|on)[A-Z]\w*'
+            - inside: {kind: jsx_expression, inside: {kind: jsx_attribute, regex: '^on[A-Z]'}}
+          inside: {stopBy: end, kind: [arrow_function, function_declaration, function_expression], component: true}
+          not: {passed_to: {called: [useMemo, useCallback]}, regex: '</|/>'}
+        all: [{matches: react}]
+      message: >-
+        `$HOOK` is called in a callback, so it does not run once in each render. Call it at the top
+        level, or move the callback's body into a component of its own.
+proof:
+  toolchain: node
+  requires: [react, react-dom]

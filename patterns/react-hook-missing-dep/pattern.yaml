@@ -1,0 +1,30 @@
+schema_version: 2
+id: react-hook-missing-dep
+version: 1
+description: A hook's dependency list leaves out a value that its callback reads.
+languages: [javascript, typescript]
+level: warning
+no_semgrep: The guard compares the variables that a callback captures with a list, which semgrep cannot do.
+match:
+  rules:
+    - message: 'React Hook .{1,60} has (a )?missing dependenc|This hook does not specify (all of )?its dependenc'
+      literals: [missing dependenc, does not specify]
+guard:
+  detector: ast-grep
+  screen: 'use(\w*Effect|Memo|Callback|ImperativeHandle)\b'
+  rules:
+    - match:
+        kind: call_expression
+        regex: '^([\w$]+\.)?[\w$]+\s*[(<]'
+        any:
+          - called: [useEffect, useLayoutEffect, useInsertionEffect, useMemo, useCallback, useImperativeHandle]
+          - calls: [react.useEffect, react.useLayoutEffect, react.useMemo, react.useCallback]
+        arguments: {"-1": {kind: array, leaves_out: MISSING}}
+        not: {waived: '(?m)exhaustive-deps|useExhaustiveDependencies|^all$'}
+      message: >-
+        The callback reads $MISSING, which its dependency list leaves out, so it goes stale. List
+        what it reads, or move that inside the callback.
+proof:
+  toolchain: node
+  requires: [eslint>=9, eslint-plugin-react-hooks]
+  run: [eslint, "{file}"]

@@ -1,0 +1,68 @@
+schema_version: 2
+id: ssr-browser-global
+version: 1
+description: A browser global is used in code that also runs on the server.
+languages: [javascript, typescript]
+level: warning
+no_semgrep: The guard reads package.json to learn whether a server renders the file, which semgrep cannot do.
+match:
+  rules:
+    - message: '^(ReferenceError: )?(window|document|localStorage|sessionStorage|navigator|location|history|self|matchMedia|HTMLElement|customElements) is not defined'
+      literals: [is not defined]
+    - kind: TypeError
+      message: "^localStorage\\.[gs]etItem is not a function"
+      literals: [localStorage]
+guard:
+  detector: ast-grep
+  screen: '\b(window|document|localStorage|sessionStorage|navigator|location|history|matchMedia)\b'
+  utils:
+    browser-global:
+      kind: identifier
+      regex: ^(window|document|localStorage|sessionStorage|navigator|location|history|matchMedia)$
+      global: true
+      as: GLOBAL
+      any: [{inside: {kind: [member_expression, call_expression, variable_declarator], as: READ}}, {as: READ}]
+      not: {inside: {kind: unary_expression, regex: ^typeof}}
+    unchecked:
+      caught: false
+      not:
+        guarded:
+          any:
+            - {kind: unary_expression, regex: '^typeof\W+(window|document|\w+Storage|navigator|location|self|globalThis)'}
+            - kind: [identifier, property_identifier]
+              regex: '(?i)browser|client|server|ssr|dom|mounted|hydrat|window$|^(is)?(open|visible|shown?|ready|web)'
+              not: {regex: ^window$, global: true}
+            - {kind: identifier, resolves: '^(.*\.)?use(State|Ref|SyncExternalStore)\(\).*'}
+            - {kind: string, regex: '^.(window|document|web).$'}
+    server-rendered:
+      not:
+        any:
+          - path: '(^|/)(public|static|assets|browser|cypress|e2e|__\w+__|tests?|\.storybook)/|[.-](client|browser|test|spec|stories)\.|(^|/)(client|preload|gatsby-browser|setupTests)\.'
+          - in_file: {kind: call_expression, regex: '^(\w+\.)?(createRoot|hydrateRoot|createApp)\(|^ReactDOM\.(render|hydrate)\('}
+          - in_file: {kind: import_statement, regex: client-only}
+      any:
+        - in_file: {kind: string, regex: ^.react-dom/(server|static)}
+        - in_file: {kind: export_statement}
+          any:
+            - depends_on: [next, nuxt, gatsby, astro, vike, "@remix-run/*", "@react-router/dev", "@sveltejs/kit", "@tanstack/*-start", "@docusaurus/core"]
+            - scripts: '\bssr\b|prerender|entry-server'
+            - not: {depends_on: "*"}
+            - {depends_on: react, not: {depends_on: [vite, react-scripts, parcel, webpack, electron, expo, react-native, "@rsbuild/core"]}}
+  rules:
+    - match:
+        matches: browser-global
+        runs_at: {time: [render, server], every: {matches: unchecked}}
+        all: [{matches: server-rendered}]
+      report: READ
+      message: "The server has no `$GLOBAL`, and this runs while rendering. Read it in `useEffect` or an event handler."
+    - match:
+        matches: browser-global
+        runs_at: {time: import, every: {matches: unchecked}}
+        all: [{matches: server-rendered}]
+      report: READ
+      message: >-
+        The server has no `$GLOBAL`, and this runs when the module is imported. Move it into a
+        function that only the browser calls, or check `typeof window` first.
+proof:
+  toolchain: node
+  requires: [react, react-dom]

@@ -1,0 +1,76 @@
+schema_version: 2
+id: ts-catch-unknown
+version: 1
+description: A caught value is used before its type is narrowed.
+languages: [typescript]
+level: warning
+match:
+  rules:
+    - message: "^'(e|ex|exc|err\\d?|error\\d?|exception|cause|caught|thrown|reason|_e(rr(or)?)?|\\w+(Err|Error|Exception))' is of type 'unknown'"
+      literals: [is of type 'unknown']
+    - message: "is of type 'unknown'|does not exist on type 'unknown'"
+      code: '\bcatch\s*\(\s*([\w$]+)[^)]*\).*\b\1\b'
+      literals: ["'unknown'"]
+    - message: "^Object is of type 'unknown'|^Property '\\w+' does not exist on type '(unknown|\\{\\})'"
+      code: '\b(e|ex|err|error)\??\.\w|\}\s*=\s*(e|ex|err|error)\b'
+      literals: ["'unknown'", "'{}'"]
+      confidence: 0.8
+    - message: "^(Argument of type|Type) 'unknown' is not assignable to (parameter of )?type '\\w*Error\\b"
+      literals: ["'unknown' is not assignable"]
+      confidence: 0.8
+    - message: "^Catch clause variable type annotation must be"
+      literals: [Catch clause variable]
+guard:
+  detector: ast-grep
+  needs: catch
+  utils:
+    caught-value:
+      kind: identifier
+      declaration: {kind: catch_clause, not: {fields: {type: {not: {regex: '^:\s*unknown$'}}}}}
+      reassigned: false
+      as: ERROR
+    narrowing:
+      any:
+        - {kind: binary_expression, regex: '\binstanceof\b', fields: {left: {is: ERROR}}}
+        - {kind: binary_expression, regex: '\bin\b', fields: {right: {is: ERROR}}}
+        - {kind: call_expression, has: {kind: arguments, has: {stopBy: end, kind: identifier, is: ERROR}}}
+        - {kind: binary_expression, regex: '^typeof\b[^=!]*===?', has: {has: {is: ERROR}}}
+        - {kind: [binary_expression, parenthesized_expression], regex: '\|\||&&|^\(', has: {matches: narrowing}}
+    doubting:
+      any:
+        - {kind: binary_expression, regex: '^typeof\b[^=!]*!==?', has: {has: {is: ERROR}}}
+        - {kind: binary_expression, regex: '&&', has: {stopBy: end, kind: unary_expression, regex: '^!', has: {matches: narrowing}}}
+    unnarrowed:
+      any:
+        - {kind: [member_expression, subscript_expression], fields: {object: {matches: caught-value}}}
+        - {kind: variable_declarator, fields: {name: {kind: object_pattern}, value: {matches: caught-value}}}
+      not:
+        any:
+          - found_true: {matches: narrowing}
+          - found_false: {matches: doubting}
+          - waived: ts-(ignore|expect-error|nocheck)
+          - tsconfig: {useUnknownInCatchVariables: "false"}
+  rules:
+    - match:
+        matches: unnarrowed
+        any:
+          - not: {tsconfig: {}}
+          - tsconfig: {strict: "true"}
+          - tsconfig: {useUnknownInCatchVariables: "true"}
+          - where: {ERROR: {declaration: {fields: {type: {}}}}}
+      message: &narrow "`$ERROR` is `unknown`, since anything can be thrown. Narrow it first, as with `$ERROR instanceof Error`."
+    - when: {package: typescript, at_least: "6.0"}  # It made `strict` the default.
+      match:
+        tsconfig: {strict: unset}
+        depends_on: typescript
+        matches: unnarrowed
+      message: *narrow
+    - match:
+        kind: catch_clause
+        fields: {type: {not: {regex: '^:\s*(any|unknown)$'}, regex: 'Error\b|Exception\b', as: TYPE}}
+      report: TYPE
+      message: A catch variable can only be `unknown` or `any`. Drop the annotation and narrow with `instanceof`.
+proof:
+  toolchain: node
+  requires: [typescript>=4.4]
+  run: [tsc, --strict, --noEmit, --lib, es2022, "{file}"]

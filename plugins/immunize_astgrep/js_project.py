@@ -1,0 +1,180 @@
+"""How a JavaScript file is loaded, as far as package.json and tsconfig.json tell."""
+
+from __future__ import annotations
+
+import json
+import posixpath
+import re
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from immunize_core import ProjectFacts
+
+_FRONT_END = frozenset(
+    [
+        "@angular/core",
+        "@docusaurus/core",
+        "@remix-run/dev",
+        "@rsbuild/core",
+        "@sveltejs/kit",
+        "@vue/cli-service",
+        "astro",
+        "electron-vite",
+        "expo",
+        "gatsby",
+        "next",
+        "nuxt",
+        "parcel",
+        "react-native",
+        "react-scripts",
+        "vite",
+    ]
+)
+_BUILDERS = frozenset(
+    [
+        "@babel/cli",
+        "@babel/node",
+        "@babel/preset-env",
+        "@babel/register",
+        "@rspack/core",
+        "@swc/cli",
+        "@vercel/ncc",
+        "babel-cli",
+        "browserify",
+        "bunchee",
+        "esbuild",
+        "esm",
+        "microbundle",
+        "pkgroll",
+        "rolldown",
+        "rollup",
+        "tsdown",
+        "tsup",
+        "unbuild",
+        "webpack",
+        "wrangler",
+    ]
+)
+_TRANSPILERS = frozenset({"@swc-node/register", "esno", "jiti", "ts-node", "tsx", "vite-node"})
+_TEST_RUNNERS = frozenset({"@playwright/test", "cypress", "jest", "vitest"})
+_TEST = re.compile(r"(^|/)(__\w+__|tests?|e2e|cypress|spec)/|[.-](test|spec|cy|setup)\.|setupTests")
+_TOOL_CONFIG = re.compile(
+    r"(^|/)(\.storybook/|\.vitepress/|(electron\.)?(vite|vitest|nuxt|tsup|uno)\.[\w.]+$"
+    r"|[\w.-]+\.config\.[cm]?ts$|[\w.]+\.babel\.js$)"
+)
+_NODE_ONLY = re.compile(r"(bin|scripts|tools|migrations)/|[^/]+\.config\.[cm]?js$")
+_RUN_BY_NODE = re.compile(r"\b(?:node|nodemon)(?: +-[-\w=.]+)* +([\w./-]+\.[cm]?js)\b")
+_JSON_EXTRAS = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/|,(?=\s*[}\]])', re.S)
+_EMITTED = {".ts": ".js", ".tsx": ".js", ".mts": ".mjs", ".cts": ".cjs"}
+_SCRIPTS = (".js", ".mjs", ".cjs", *_EMITTED)
+_COMPLETE = re.compile(
+    r"[?#\0]|\.([cm]?[jt]sx?|json5?|node|wasm|s?[ac]ss|less|vue|svelte|astro|svg|png|jpe?g|gif"
+    r"|webp|mdx?|html|txt|ya?ml|toml|graphql|gql|sql|woff2?)$"
+)
+
+
+class Package:
+    """The surroundings of one file."""
+
+    def __init__(self, path: str, facts: ProjectFacts) -> None:
+        self.path, self.facts = PurePosixPath(path), facts
+
+    def _read(self, path: str) -> dict[str, Any] | None:
+        text = None if path.startswith(("../", "/")) else self.facts.read_text(path)
+        if text is None:
+            return None
+        try:
+            # Twice: a comment may stand between a trailing comma and its bracket.
+            value = json.loads(_JSON_EXTRAS.sub(r"\1", _JSON_EXTRAS.sub(r"\1", text)))
+        except (ValueError, RecursionError):
+            return {}
+        return value if isinstance(value, dict) else {}
+
+    @cached_property
+    def _folder(self) -> PurePosixPath:
+        """Where the nearest package.json is."""
+        own = (up for up in self.path.parents if self.facts.exists(str(up / "package.json")))
+        return next(own, PurePosixPath())
+
+    @cached_property
+    def dependencies(self) -> frozenset[str]:
+        return frozenset(self.facts.declared("npm", near=str(self.path)))
+
+    @cached_property
+    def compiler_options(self) -> dict[str, Any] | None:
+        """From the nearest tsconfig.json and the files that it extends."""
+        paths = (str(folder / "tsconfig.json") for folder in self.path.parents)
+        return next((self._options(path, 8) for path in paths if self.facts.exists(path)), None)
+
+    def _options(self, path: str, depth: int) -> dict[str, Any]:
+        config = self._read(path) or self._read(f"{path}.json") or {}
+        bases, options = config.get("extends", []), {}
+        for base in bases if isinstance(bases, list) else [bases]:
+            if depth and str(base).startswith("."):
+                inherited = posixpath.normpath(posixpath.join(posixpath.dirname(path), base))
+                options.update(self._options(inherited, depth // 2))
+        return {**options, **_table(config, "compilerOptions")}
+
+    @cached_property
+    def loader(self) -> str:
+        """What reads the file first: node, a TypeScript runner (transpiler), vite or a bundler."""
+        if self._is_loaded_by_tool():
+            return "bundler"
+        if self.dependencies & (_FRONT_END | _BUILDERS) and not self._is_left_to_node():
+            return "vite" if self.dependencies & _FRONT_END == {"vite"} else "bundler"
+        transpiled = self.path.suffix in _EMITTED or "tsx " in self.scripts
+        return "transpiler" if transpiled and self.dependencies & _TRANSPILERS else "node"
+
+    def _is_loaded_by_tool(self) -> bool:
+        bun = self.dependencies & {"@types/bun", "bun-types"} or "bun " in self.scripts
+        tested = self.dependencies & _TEST_RUNNERS and _TEST.search(str(self.path))
+        return bool(bun or tested or _TOOL_CONFIG.search(str(self.path)))
+
+    @cached_property
+    def scripts(self) -> str:
+        """The commands of the nearest package.json, one a line."""
+        manifest = self._read(str(self._folder / "package.json")) or {}
+        return "\n".join(map(str, _table(manifest, "scripts").values()))
+
+    def _is_left_to_node(self) -> bool:
+        """Whether Node runs this file as it is, although the package has a build step."""
+        path = str(self.path.relative_to(self._folder))
+        if _NODE_ONLY.match(path) or (path.endswith((".mjs", ".cjs")) and "/" not in path):
+            return True
+        entries = [posixpath.normpath(entry) for entry in _RUN_BY_NODE.findall(self.scripts)]
+        shared = ("", "src") if self.dependencies & _FRONT_END else ("",)
+        folders = {posixpath.dirname(entry) for entry in entries}.difference(shared)
+        return path in entries or any(path.startswith(f"{folder}/") for folder in folders)
+
+    def completed(self, specifier: str) -> str | None:
+        """A relative specifier as Node needs it: None if it is complete, empty if none fits."""
+        if not re.match(r"\.\.?(/|$)", specifier) or _COMPLETE.search(specifier):
+            return None
+        stem = specifier.rstrip("/")
+        is_folder = stem != specifier or posixpath.basename(stem) in (".", "..")
+        if not is_folder and self._is_file(stem):
+            return None
+        stems = [f"{stem}/index"] if is_folder else [stem, f"{stem}/index"]
+        found = (
+            each + self._suffix(s) for each in stems for s in _SCRIPTS if self._is_file(each + s)
+        )
+        return next(found, "")
+
+    def _is_file(self, specifier: str) -> bool:
+        path = posixpath.normpath(posixpath.join(self.path.parent, specifier))
+        return not path.startswith("..") and self.facts.read_text(path) is not None
+
+    def _suffix(self, found: str) -> str:
+        """tsc wants the name of the file that it emits; Node, run on TypeScript, the source's."""
+        options = self.compiler_options
+        keys = ("allowImportingTsExtensions", "rewriteRelativeImportExtensions")
+        if self.path.suffix in _EMITTED and (options is None or any(map(options.get, keys))):
+            return found
+        return _EMITTED.get(found, found)
+
+
+def _table(config: dict[str, Any], key: str) -> dict[str, Any]:
+    value = config.get(key)
+    return value if isinstance(value, dict) else {}
