@@ -1,0 +1,61 @@
+schema_version: 2
+id: open-without-encoding
+version: 1
+description: A text file is opened in whatever encoding the machine defaults to.
+languages: [python]
+level: warning
+match:
+  rules:
+    - language: [python]
+      kind: 'Unicode(De|En)codeError'
+      message: "^'(charmap|ascii|gbk|gb2312|gb18030|cp\\d+|big5\\w*|euc_\\w+|shift_jis\\w*|latin-1|mbcs)' codec"
+      # Explicit conversions and the terminal are other mistakes.
+      unless: '(?m)^(?!.*(?:codecs\.|\.read\(\)\s*$)).*(?:\.(?:en|de)code\(|\b(?:str|bytes)\(\w+, )|^[> ]+(?!.*(?:file=|open\(|\.read|json\.load))p?print\(|std(?:out|err)\.write|stream\.write\(msg|http[/\\]client\.py|subprocess\.py|smtplib\.py'
+      literals: [codec]
+      confidence: 0.85
+    - language: [python]
+      kind: EncodingWarning
+      literals: [EncodingWarning]
+guard:
+  detector: ast-grep
+  when: {package: python, below: "3.15"}
+  needs: [open(, _text(, TemporaryFile(]
+  screen: '(?:open|read_text|write_text|TemporaryFile)\((?![^()]*(?:["''][rwax+]*b\+?["'']|encoding=[^N]))'
+  utils:
+    text-mode: {value: {kind: string, regex: '^.[rwaxt+]+.$'}}
+    text-unless-binary:
+      any: [{not: {arguments: {1|mode: {}}}}, {arguments: {1|mode: {matches: text-mode}}}]
+    given: {not: {kind: none}}
+  rules:
+    - match:
+        kind: call
+        fields: {function: {regex: '(open|read_text|write_text|TemporaryFile)$', as: OPEN}}
+        not: {arguments: {encoding|**|*args: {matches: given}}}
+        all:
+          - any:
+              - calls: [builtins.open, io.open, os.fdopen, aiofiles.open]
+                matches: text-unless-binary
+                not: {arguments: {3: {}}}
+              - calls: [gzip.open, bz2.open, lzma.open]
+                arguments: {1|mode: {regex: t, matches: text-mode}}
+              - calls: [tempfile.NamedTemporaryFile, tempfile.TemporaryFile]
+                arguments: {0|mode: {matches: text-mode}}
+              - calls: ^pathlib\.\w*Path\b.*\.open
+                any: [{not: {arguments: {0|mode: {}}}}, {arguments: {0|mode: {matches: text-mode}}}]
+                not: {arguments: {2: {}}}
+              - any: [{pattern: $_.read_text()}, {pattern: $_.write_text($_)}]
+                not: {calls: '^(?!pathlib\.|<local>\.\w+\(\)\.\w+\.|.*__truediv__).*'}
+          - not:
+              any:
+                - arguments: {0: {regex: 'devnull|^.?./(dev|proc|sys)/|(?i:pid_?(file|path))'}}
+                - inside: {kind: attribute, regex: '\.close$'}
+                - inside: {kind: with_statement, stopBy: {kind: block}, fields: {body: {regex: '^pass$'}}}
+                - {regex: '\.write_text\(\s*(''[ -&(-\[\]-~]*''|"[ !#-\[\]-~]*")\s*\)$'}
+          - any: [{inside: {kind: with_statement, stopBy: {kind: block}, as: BLOCK}}, {}]
+      crash_at: [uses, BLOCK]
+      message: >-
+        `$OPEN` uses the machine's default encoding, which is often not UTF-8. Pass
+        `encoding="utf-8"`.
+proof:
+  toolchain: python
+  env: {LC_ALL: C, PYTHONUTF8: "0", PYTHONCOERCECLOCALE: "0"}

@@ -1,0 +1,65 @@
+schema_version: 2
+id: subprocess-string-without-shell
+version: 1
+description: A whole command line is given to subprocess as the name of a program.
+languages: [python]
+level: error
+match:
+  rules:
+    # A path may hold spaces, so one that starts with a folder must go on with an option or a script.
+    - language: [python]
+      kind: FileNotFoundError
+      message: "No such file or directory: b?['\"](?:[\\w.+-]+ +\\S|\\S+ +(?:-|\\S+\\.(?:py|sh|js)\\b)|\\./\\S+ +\\S)"
+      text: 'subprocess|_execute_child|Popen|check_output|check_call'
+      unless: '\bcwd ?=(?! ?None)[^\n]*\n[\s\S]*directory: .(?![^\n]* -)'
+      literals: [No such file]
+guard:
+  detector: ast-grep
+  needs: [subprocess]
+  utils:
+    spaced:
+      kind: string
+      regex: '^\w*["'']+(?:[\w.+-]+|\{[^{}]+\}|%s|\./\S+) +\S|\S +--?\w'
+      not: {regex: '\.(exe|bat|cmd|ps1)\b|\\\\|^\w*["'']+(cmd|powershell|wmic|tasklist|taskkill|ipconfig|netsh|reg|sc) '}
+    command-line:
+      value:
+        any:
+          - matches: spaced
+          - {kind: concatenated_string, has: {nthChild: 1, matches: spaced}}
+          - {kind: binary_operator, fields: {left: {matches: command-line}}}
+          - {kind: call, fields: {function: {regex: '\.format$', fields: {object: {matches: command-line}}}}}
+          - {kind: call, regex: '^(. .|shlex)\.join\('}
+    no-shell:
+      not:
+        any:
+          - arguments: {shell|executable|**: {not: {value: {kind: ["false", none]}}}}
+          - arguments: {creationflags|startupinfo: {}}
+          - guarded: {regex: '(?i)^(sys\.platform|os\.name|platform\.system|(is_|on_)?win(dows|32)?)$'}
+          - path: '(?i)(^|[/_])win(dows|32)?[/_.]'
+    starts:
+      kind: call
+      calls: ^subprocess\.(run|call|check_call|check_output|Popen)
+      matches: no-shell
+  rules:
+    - match:
+        kind: call
+        arguments: {0|args: {as: COMMAND}}
+        matches: starts
+        where: {COMMAND: {matches: command-line}}
+      message: >-
+        With no shell, `$COMMAND` is taken for the name of one program. Pass a list with one item
+        for each argument.
+      fix: {COMMAND: "${shlex.split}($COMMAND)"}
+      fix_if: {where: {COMMAND: {kind: string, regex: '^["''][\w ./=:,@%+-]+["'']$'}}}
+    - match:
+        kind: call
+        any:
+          - matches: starts
+            arguments: {0|args: {value: {kind: [list, tuple], has: {nthChild: 1, matches: spaced, as: COMMAND}}}}
+          - calls: [asyncio.create_subprocess_exec, asyncio.subprocess.create_subprocess_exec]
+            arguments: {0: {matches: command-line, as: COMMAND}}
+      message: >-
+        `$COMMAND` is taken for the name of one program. Give each argument as an item of its own.
+proof:
+  toolchain: python
+  requires: ["program:echo"]
