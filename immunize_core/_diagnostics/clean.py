@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from immunize_core._diagnostics.collect import GAP, excerpt
+from immunize_core._diagnostics.excerpt import GAP, excerpt
 
 _WHOLE = 100_000
 _ESCAPES = (

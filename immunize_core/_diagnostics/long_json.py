@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from typing import IO
 
 from immunize_core._diagnostics.collect import LogCollector
+from immunize_core._diagnostics.excerpt import CHUNK
 from immunize_core._text import encoding_of
 
-_CHUNK = 1 << 18
 _MOST_KEPT = 16_000_000
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -36,7 +36,7 @@ def _chunks(data: bytes, stream: IO[bytes]) -> Iterator[str]:
         run = cut + 1 - len(text[: cut + 1].rstrip("\\"))
         text, rest = (text[:cut], text[cut:]) if run % 2 else (text, "")
         yield text
-        data = stream.read(_CHUNK)
+        data = stream.read(CHUNK)
     yield rest + decoder.decode(b"", final=True)
 
 

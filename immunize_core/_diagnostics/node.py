@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from immunize_core._diagnostics.collect import GAP
-from immunize_core._diagnostics.quoting import Named, is_quoting, is_shrugged, named_error
+from immunize_core._diagnostics.excerpt import GAP
 from immunize_core._diagnostics.log import Log, Rank, indent
+from immunize_core._diagnostics.quoting import Named, is_quoting, is_shrugged, named_error
 from immunize_core._diagnostics.stacks import (
     frame_at,
     frame_of,

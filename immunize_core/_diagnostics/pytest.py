@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import textwrap
 
-from immunize_core._diagnostics.collect import GAP
+from immunize_core._diagnostics.excerpt import GAP
 from immunize_core._diagnostics.log import Log
 from immunize_core._diagnostics.python import EXCEPTION, Raised, add_chain
 from immunize_core._failure import Frame

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from immunize_core._diagnostics.collect import GAP
+from immunize_core._diagnostics.excerpt import GAP
 from immunize_core._diagnostics.log import Log, Rank, indent
+from immunize_core._diagnostics.quoting import is_shrugged
 from immunize_core._failure import Frame
 
 _FRAME = re.compile(r'[\s>]*File "(.+?)", line (\d{1,9})(?:, in (.+))?$')
@@ -24,7 +25,6 @@ _UNCAUGHT = (
     r"Exception (on /|in |ignored)|Internal Server Error|never retrieved|Error handling"
     r"|[Uu]n(handled|caught|expected)|^Process \S+:$|^-{20}"
 )
-_SHRUGGED = r"\b(WARN(ING)?|INFO|DEBUG)\b|(?i:retrying|falling back|ignoring|continuing|skipping)"
 _LOGGED = r"\b(ERROR|CRITICAL)\b"
 
 
@@ -41,8 +41,8 @@ def read(log: Log) -> None:
     if '|   File "' in log.text:
         _strip_group_margins(log)
     chains = _chains(log)
-    for chain in chains:
-        add_chain(log, chain, _rank(log, chain[-1], chain[0].start, chains[-1][-1]))
+    for at, chain in enumerate(chains):
+        add_chain(log, chain, _rank(log, chain, [later[-1] for later in chains[at + 1 : at + 3]]))
     for index, line in log.free():
         _read_line(log, index, line)
 
@@ -108,19 +108,19 @@ def _interrupts(log: Log, index: int) -> bool:
     return not EXCEPTION.match(line) and _is_exception(log[index + 1])
 
 
-def _rank(log: Log, raised: Raised, start: int, last: Raised) -> Rank:
+def _rank(log: Log, chain: list[Raised], later: list[Raised]) -> Rank:
     """Tell a traceback that the program survived from one that ended it."""
+    start = chain[0].start
     lead = f"{log[start - 1]}\n{log[start].partition('Traceback')[0]}"
     if re.search(_UNCAUGHT, lead, re.MULTILINE):
         return "error"
-    outermost, final = raised.frames[0], last.frames[0]
-    from_top = outermost.function in ("<module>", "_run_module_as_main", "")
-    if raised is last:
-        return "crash" if from_top else "minor" if re.search(_SHRUGGED, lead) else "error"
-    went_on = outermost.path == final.path and outermost.line < final.line
-    if from_top and not went_on:
-        return "logged" if re.search(_LOGGED, lead) else "crash"
-    return "minor" if re.search(_SHRUGGED, lead) else "logged"
+    # A caught exception's stack starts at the function that caught it.
+    outermost = chain[-1].frames[0]
+    if outermost.function in ("<module>", "_run_module_as_main", ""):
+        final = later[0].frames[0] if len(later) == 1 else outermost
+        if not (outermost.path == final.path and outermost.line < final.line):
+            return "logged" if later and re.search(_LOGGED, lead) else "crash"
+    return "minor" if is_shrugged(lead) else "logged"
 
 
 def add_chain(log: Log, chain: list[Raised], rank: Rank) -> None:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from immunize_core._diagnostics.quoting import is_quoting
 from immunize_core._diagnostics.log import Log
+from immunize_core._diagnostics.quoting import is_quoting
 from immunize_core._failure import Frame
 
-_PANIC = re.compile(r"thread '(.*?)'(?: \(\d+\))? panicked at (.*)")
+_PANIC = re.compile(r"thread '([^']*)'(?: \(\d+\))? panicked at (.*)")
 _PLACE = r"((?:[A-Za-z]:)?[^\s:][^:]*):(\d{1,9})(?::\d+)?"
 _HEADLINE = re.compile(rf"\s*(?:{_PLACE}: )?(error|warning)(?:\[(\w+)\])?: (.*)")
 _SNIPPET = re.compile(r"\s*(?:\d* *[|=~+-]|-->|:::|\.\.\.|note:|help:)")

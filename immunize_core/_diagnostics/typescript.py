@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from immunize_core._diagnostics.quoting import is_quoting
 from immunize_core._diagnostics.log import Log, indent
+from immunize_core._diagnostics.quoting import is_quoting
 from immunize_core._diagnostics.stacks import code_at
 from immunize_core._failure import Frame
 

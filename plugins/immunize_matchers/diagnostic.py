@@ -11,19 +11,32 @@ from immunize_matchers._search import search
 
 Rule = Mapping[str, Any]
 
-DEFAULT_CONFIDENCE = 0.9
+_DEFAULT_CONFIDENCE = 0.9
 _SHORT = 50_000
 # The strings that a failed test compares may quote any error, so `message` does not see them.
 _COMPARING = ("AssertionError", "Failed", "test")
+# `except Exception as e: log.error(e)` shows a message and no class.
+_NAMELESS = ("", "error", "output")
 _STRING = r"""(?<!\w)(['"])(?:\\.|(?!\1)[^\\])*(?:\1|$)"""
 # Colour codes, JSON escapes and rich's wrapping can split a literal, and readers reword what
 # shells and TAP print, so the raw output says nothing about such a failure.
 _DISGUISES = ("\x1b", "\0", "\xa0", "[0m", "[39m", '{"', "╭", "not ok ", "found", "o such file",
               "recognized", "Unknown command", "ejection", "EJECTION", "(in promise)", '"stack"', "%0A")  # fmt: skip
 
-SUBJECTS: dict[str, Callable[[Diagnostic], Iterable[str]]] = {
+
+def _messages(found: Diagnostic) -> list[str]:
+    if found.kind in _COMPARING:
+        return [re.sub(_STRING, "''", found.message)]
+    if found.kind not in (*_NAMELESS, "Error"):
+        return [found.message]
+    # A program puts its own words before an error that it passes on: "sync failed: ...".
+    starts = [0, *(colon.end() for colon in re.finditer(r": |Error\(['\"]", found.message[:300]))]
+    return [found.message[start:] for start in starts[:6]]
+
+
+_SUBJECTS: dict[str, Callable[[Diagnostic], Iterable[str]]] = {
     "kind": lambda d: {d.kind, d.kind.rpartition(".")[2]},
-    "message": lambda d: [re.sub(_STRING, "''", d.message) if d.kind in _COMPARING else d.message],
+    "message": _messages,
     "code": lambda d: [site.code] if (site := d.site) else [],
     "frame": lambda d: [f"{f.path}:{f.function}".replace("\\", "/") for f in d.frames],
     "text": lambda d: [d.text],
@@ -60,7 +73,7 @@ class DiagnosticMatcher:
 
 
 def _confidence(rule: Rule) -> float:
-    return float(rule.get("confidence", DEFAULT_CONFIDENCE))
+    return float(rule.get("confidence", _DEFAULT_CONFIDENCE))
 
 
 def _worth_trying(
@@ -87,11 +100,13 @@ def _explained(
     ]
     if held and "command" in rule and not search(pattern, rule["command"], [command or ""])[0]:
         return []
-    for key, subjects in SUBJECTS.items():
+    for key, subjects in _SUBJECTS.items():
         if held and key in rule:
             pairs = [(id(d), text) for d in held for text in subjects(d)]
             spans = search(pattern, rule[key], [text for _, text in pairs], whole=key == "kind")
             hit = {owner for (owner, _), span in zip(pairs, spans, strict=True) if span}
+            if key == "kind" and "message" in rule and "Error" in rule["kind"]:
+                hit |= {id(d) for d in held if d.kind in _NAMELESS}
             held = [d for d in held if (id(d) in hit) != (key == "unless")]
     return held
 
@@ -107,7 +122,7 @@ def _speaks(language: str, wanted: Sequence[str] | None) -> bool:
 
 def _match(pattern: Pattern, rule: Rule, found: list[Diagnostic], order: dict[int, int]) -> Match:
     number = next(at for at, other in enumerate(pattern.match["rules"], 1) if other is rule)
-    keys = [key for key in (*SUBJECTS, "command") if key in rule and key != "unless"]
+    keys = [key for key in (*_SUBJECTS, "command") if key in rule and key != "unless"]
     first = found[0]
     error = f"{first.kind}: {first.message}" if first.kind else first.message
     return Match(

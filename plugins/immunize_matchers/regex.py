@@ -88,7 +88,7 @@ def _score(pattern: Pattern, output: _Output) -> Match | None:
     if language := next(filter(output.shows, pattern.languages), None):
         score += 0.1
         reasons.append(f"the output is {language}'s")
-    if score < threshold:
+    if min(score, 1.0) < threshold:
         return None
     diagnostics = output.failure.diagnostics if hits else ()
     spans = [search(pattern, regex, [d.text for d in diagnostics]) for regex in hits]

@@ -17,6 +17,8 @@ LANGUAGES = {"py": "Python, shell", "sh": "Python, shell", "js": "JS, TS", "go":
 
 
 def coloured(text):
+    if "\x1b" in text:
+        return text
     return re.sub(
         r"\w*Error|\berror\b|\bpanic|'[^'\n]*'|\b\d+\b(?![;m])", "\x1b[1;31m\\g<0>\x1b[0m", text
     )
