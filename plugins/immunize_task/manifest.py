@@ -95,10 +95,11 @@ def run(project: Project, file: str, approved: Collection[str] | None) -> dict[s
     rows = {
         e.id: {"id": e.id, "path": e.path, "action": e.action, "status": "left"} for e in entries
     }
+    if approved is None:
+        _work_out(Checkout.read(project.root), chosen, rows)
+        return {"entries": list(rows.values()), "broken_links": []}
     with project.lock():
         texts = _work_out(Checkout.read(project.root), chosen, rows)
-        if approved is None:
-            return {"entries": list(rows.values()), "broken_links": []}
         for name, text in texts.items():
             project.delete(name) if text is None else project.write(name, text.encode())
     done = [r | {"status": "applied"} if r["status"] == "ready" else r for r in rows.values()]

@@ -34,9 +34,9 @@ def subcommand(
 
     def decorate(function: Callable[..., Output]) -> click.Command:
         @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-        @click.pass_obj
         @functools.wraps(function)
-        def run(open_project: Callable[[], Project], as_json: bool, **options: Any) -> None:
+        @click.pass_obj
+        def run(open_project: Callable[[], Project], /, as_json: bool, **options: Any) -> None:
             def act() -> Output:
                 with open_project() as project:
                     return function(project, **options)
