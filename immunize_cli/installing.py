@@ -11,11 +11,14 @@ from pathlib import Path
 
 import click
 
-from immunize_cli.common import safe_line, warn
+from immunize_cli.common import open_project, safe_line, space_of, warn
 from immunize_core import ImmunizeError
+from immunize_core._emit import Emission, Plan
+from immunize_core._immunities import adopted_ids
 from immunize_core._registry import Registry
 from immunize_core._root import STATE, find_root
 from immunize_core._setup import PROGRAM, Setup
+from immunize_core._writer import Change
 
 DEFAULT_HOST = "claude-code"
 
@@ -82,18 +85,42 @@ def own_path() -> str:
     return Path(found).as_posix()
 
 
-def finish(setup: Setup, *, dry_run: bool = False) -> bool:
+def finish(setup: Setup, *, dry_run: bool = False, emit: bool = True) -> bool:
     """Apply the plan and list it. Return whether it changes anything."""
     changes = setup.changes
     if not dry_run:
         setup.apply()
+    _list(changes, dry_run)
+    if emit and changes and not dry_run:
+        _list(_emit_for_new_hosts(setup.root), dry_run)
+    for note in setup.notes:
+        show(note)
+    return bool(changes)
+
+
+def _emit_for_new_hosts(root: Path) -> list[Change]:
+    """An assistant's folder switches its emitter on, so the immunities now want more files."""
+    if not adopted_ids(root):
+        return []
+    plan = Plan()
+    try:
+        with open_project(root) as project, project.lock():
+            space, immunities = space_of(project), project.immunities()
+            Emission(space).plan(immunities, [immunity.id for immunity in immunities], plan)
+            if space.hold_reason():
+                return []
+            space.writer.apply(plan.changes)
+    except ImmunizeError as error:
+        warn(f"{error}; then run `immunize sync`")
+        return []
+    return plan.changes
+
+
+def _list(changes: Sequence[Change], dry_run: bool) -> None:
     for change in changes:
         verb = "delete" if change.after is None else "create" if change.before is None else "update"
         if not change.path.startswith(f"{STATE}/local/"):
             show(f"Would {verb} {change.path}" if dry_run else f"{verb.title()}d {change.path}")
-    for note in setup.notes:
-        show(note)
-    return bool(changes)
 
 
 def refuse_kept(setup: Setup) -> None:

@@ -118,6 +118,8 @@ def _calls(command: str) -> list[_Call]:
             words = into
         elif token[0] != "#" and not token.lstrip("0123456789").startswith(">&"):
             into.append(token.strip("'\""))
+            if token[0] != "'" and "$(" in token:  # A command inside double quotes.
+                calls += _calls(token.partition("$(")[2].rpartition(")")[0])
             into = words
     return calls
 

@@ -36,7 +36,7 @@ class Trace:
     empty: dict[str, str] = attrs.Factory(dict)
     """The user's own empty containers, by path, with the blanks that they held."""
     added: list[str] = attrs.Factory(list)
-    """The top-level keys that we supplied, besides `hooks`."""
+    """The top-level keys that we supplied."""
 
 
 class Found(NamedTuple):
@@ -101,10 +101,11 @@ class SettingsFile:
             self.text = "\ufeff" * self.text.startswith("\ufeff") + "{}\n"
         elif jsonc.is_bare(self.text, self._root()):
             trace.empty[""] = jsonc.inside(self.text, self._root())
+        missing = {*dict(wanted.required), "hooks"}.difference(self._root().value)
+        trace.added = sorted({*trace.added, *missing})
         for key, value in wanted.required:
-            if self._root().get(key) is None:
+            if key in missing:
                 self.text = jsonc.add(self.text, self._root(), key, value)
-                trace.added = sorted({*trace.added, key})
         self._ensure(trace, {}, "hooks")
         kept = [event for event, entry in wanted.hooks if not self._set(event, entry, trace, force)]
         events = dict(wanted.hooks)
@@ -120,9 +121,10 @@ class SettingsFile:
         while found := self.ours():
             self._drop(found[-1], trace)
         self._prune(trace, "hooks")
-        for key in trace.added:
-            index = self._root().index(key)
-            if index is not None and not self._root().value.get("hooks"):
+        # Hooks that the user has added since then may depend on the keys that we supplied.
+        relied_on = "hooks" in trace.added and "hooks" in self._root().value
+        for key in () if relied_on else trace.added:
+            if (index := self._root().find(key)) is not None:
                 self.text = jsonc.remove(self.text, self._root(), index)
         root = self._root()
         if jsonc.is_bare(self.text, root):
@@ -181,7 +183,7 @@ class SettingsFile:
         if name in trace.empty:
             self.text = jsonc.refill(self.text, node, _blanks(trace, name))
         else:
-            self.text = jsonc.remove(self.text, parent, parent.index(keys[-1]) or 0)
+            self.text = jsonc.remove(self.text, parent, parent.find(keys[-1]) or 0)
 
     def _at(self, *keys: str) -> Node:
         node = self._root()

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import re
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 _COMMENT = r"//[^\r\n]*|/\*.*?\*/"
@@ -22,13 +23,13 @@ class Node(NamedTuple):
     end: int
     members: tuple[Member, ...] = ()
 
-    def index(self, key: str) -> int | None:
+    def find(self, key: str) -> int | None:
         """Where a key is; of two, the last, which is the one that counts."""
         found = [index for index, member in enumerate(self.members) if member.key == key]
         return found[-1] if found else None
 
     def get(self, key: str) -> Node | None:
-        index = self.index(key)
+        index = self.find(key)
         return None if index is None else self.members[index].node
 
 
@@ -40,6 +41,7 @@ class Member(NamedTuple):
     """Where the comma after it is."""
 
 
+@lru_cache(maxsize=4)
 def parse(text: str) -> Node:
     """Raises `json.JSONDecodeError`, which gives the line."""
     node = _value(text, _skip(text, 0), 0)
@@ -90,10 +92,16 @@ def remove(text: str, node: Node, index: int) -> str:
     if comma is not None and comma >= end:
         text = text[:comma] + text[comma + 1 :]
     # What follows must not be drawn up into a line comment.
-    if "//" in text[text.rfind("\n", 0, start) + 1 : start] and text[end] not in "\r\n":
+    gap = text[node.members[index - 1].node.end if index else node.start : start]
+    if _ends_in_line_comment(gap) and text[end:].lstrip(" \t")[0] not in "\r\n":
         start = member.start
     text = text[:start] + text[end:]
     return text[:comma] + text[comma + 1 :] if comma is not None and comma < end else text
+
+
+def _ends_in_line_comment(gap: str) -> bool:
+    comments = re.finditer(_COMMENT, gap, re.DOTALL)
+    return any(found[0].startswith("//") and found.end() == len(gap) for found in comments)
 
 
 def _skip(text: str, at: int) -> int:

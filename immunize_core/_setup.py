@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import posixpath
 import re
 import shlex
 from collections.abc import Collection, Sequence
@@ -14,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from immunize_core._errors import ImmunizeError
 from immunize_core._events import HostSettings
 from immunize_core._git import git
+from immunize_core._local import contained
 from immunize_core._registry import Registry
 from immunize_core._settings import SettingsFile, Trace
 from immunize_core._setup_record import PRIVATE, SHARED, file_digest, load_record
@@ -108,7 +108,7 @@ class Setup:
             if file.path not in needed:
                 self._drop_file(file.path, file.text)
         if not staying:
-            self.kept += [p for p in self._shared.files if self._writer.read(p) is not None]
+            self.kept += [p for p in self._shared.files if self._reachable(p) is not None]
             self._shared.files.clear()
 
     def installed(self, name: str) -> list[Installed]:
@@ -120,7 +120,7 @@ class Setup:
 
     def _installed(self, name: str, wanted: HostSettings, local: bool) -> Installed:
         local = local or wanted.path in (*self._private.files, *self._private.settings)
-        file = SettingsFile(wanted.path, self._writer.read(wanted.path))
+        file = SettingsFile(wanted.path, self._reachable(wanted.path))
         if wanted.text:
             programs = re.findall(rf'("[^"\n]+"),\s*"hook",\s*{json.dumps(name)}', file.text)
             commands = [shlex.join([json.loads(program), "hook", name]) for program in programs]
@@ -172,7 +172,7 @@ class Setup:
             self.kept.append(path)
 
     def _drop_file(self, path: str, text: str = "") -> None:
-        change = self._writer.change(path, None)
+        change = Change(path, self._reachable(path), None)
         recorded = path in chain(self._shared.files, self._private.files)
         if change.before is not None and (recorded or text):
             if self._is_ours(path, change.before, text):
@@ -184,10 +184,20 @@ class Setup:
 
     def _drop_hooks(self, path: str) -> None:
         traces = [record.settings.pop(path, None) for record in (self._private, self._shared)]
-        before = self._writer.read(path)
+        before = self._reachable(path)
         if before is not None and PROGRAM in before.replace(b"\0", b"").decode("latin-1"):
             after = SettingsFile(path, before).uninstall(next(filter(None, traces), Trace()))
+            if after is None and (self.root / path).is_symlink():  # The link is the user's.
+                after = b"{}\n"
             self._planned[path] = Change(path, before, after)
+
+    def _reachable(self, path: str) -> bytes | None:
+        """We never write through a link that leaves the project, so nothing there is ours."""
+        try:
+            real = contained(self.root, path)
+        except ImmunizeError:
+            return None
+        return self._writer.read(path) if real.exists() else None
 
     def _keep_untracked(self, path: str) -> None:
         if git(self.root, "ls-files", "--", path):
@@ -198,11 +208,11 @@ class Setup:
         if git(self.root, "check-ignore", "--", path):
             return
         ignore = _ignore_file(path)
-        text = f"/{posixpath.basename(path)}\n/.gitignore\n"
-        if self._writer.read(ignore) in (None, text.encode()):
+        text = f"/{path.partition('/')[2]}\n/.gitignore\n"
+        if "/" in path and self._writer.read(ignore) in (None, text.encode()):
             self._put(ignore, text, private=True)
         else:
-            self.notes.append(f"{path} holds this machine's path: add it to {ignore}.")
+            self.notes.append(f"{path} holds this machine's path: have git ignore it.")
 
 
 def unreadable(file: SettingsFile, wanted: HostSettings) -> list[str]:
@@ -217,4 +227,5 @@ def unreadable(file: SettingsFile, wanted: HostSettings) -> list[str]:
 
 
 def _ignore_file(path: str) -> str:
-    return posixpath.join(posixpath.dirname(path), ".gitignore")
+    # Not beside the file: a host may skip extensions that an ignore file in their folder names.
+    return f"{path.partition('/')[0]}/.gitignore"

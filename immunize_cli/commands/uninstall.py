@@ -25,7 +25,7 @@ def command(hosts: tuple[str, ...], dry_run: bool) -> None:
     ]
     leaving = installing.named(hosts) or every
     setup.remove(leaving, [name for name in every if name not in leaving and setup.installed(name)])
-    if not installing.finish(setup, dry_run=dry_run):
+    if not installing.finish(setup, dry_run=dry_run, emit=False):
         show("Nothing to remove.")
     elif not dry_run:
         tidy_state(setup.root)

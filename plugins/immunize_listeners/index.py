@@ -9,9 +9,7 @@ from immunize_core import Emitted, Event, Project, Reply, Wake
 from immunize_listeners._findings import fitted
 
 _ROOM = 1500
-_OPENING = (
-    "immunize: known mistakes in this project. Avoid them; `immunize show ID` explains one.\n"
-)
+_OPENING = "Mistakes that this project guards against (`immunize show ID` explains one):\n"
 
 
 class Index:
