@@ -1,0 +1,130 @@
+"""Reports imports that are neither standard, local, declared nor installed."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import attrs
+
+from immunize_core import Finding, Guard, GuardError, ImmunizeError, Source
+from immunize_pyimports import names
+from immunize_pyimports.places import Disk
+from immunize_pyimports.statements import Import, Outline, mentioned
+
+if TYPE_CHECKING:
+    from immunize_core import ProjectFacts
+
+# Build front ends and installers bring these without being asked.
+_TOOLING = frozenset({"pip", "setuptools", "wheel"})
+
+
+@attrs.frozen(kw_only=True)
+class _Spec:
+    allow: tuple[str, ...] = ()
+
+
+class PythonImportsDetector:
+    name = "python-imports"
+    api_version = 1
+
+    def __init__(self) -> None:
+        self._known: _Providers | None = None
+
+    def validate(self, guard: Guard) -> None:
+        if guard.spec:
+            from immunize_core import parse_as
+
+            try:
+                parse_as(_Spec, dict(guard.spec), where="guard")
+            except ImmunizeError as error:
+                raise GuardError(str(error)) from None
+
+    def targets(self, guard: Guard) -> Collection[str]:
+        return (".py",)
+
+    def scan(
+        self, source: Source, guards: Sequence[Guard], facts: ProjectFacts
+    ) -> Iterator[Finding]:
+        if self._known is None or self._known.facts is not facts:
+            self._known = _Providers(facts)
+        for found, function, installed in _unprovided(source, self._known):
+            for guard in guards:
+                if found.top not in guard.spec.get("allow", ()):
+                    yield _finding(source, guard, found, function, silenced=installed)
+
+
+class _Providers:
+    """What a project provides. It lasts as long as the facts that it was read from."""
+
+    def __init__(self, facts: ProjectFacts) -> None:
+        self.facts = facts
+        self.disk = Disk(os.path.abspath(facts.root))
+        self._answers: dict[tuple[str, str], bool] = {}
+        self._declared: dict[frozenset[str], frozenset[str]] = {}
+
+    def provides(self, name: str, path: str) -> bool:
+        key = name, posixpath.dirname(path)
+        if key not in self._answers:
+            self._answers[key] = self.disk.is_near(*key) or name.lower() in self._modules(path)
+        return self._answers[key]
+
+    def _modules(self, path: str) -> frozenset[str]:
+        declared = frozenset(self.facts.declared("python", near=path)) - {"python"}
+        if declared not in self._declared:
+            self._declared[declared] = names.modules_of(declared)
+        return self._declared[declared]
+
+
+def _unprovided(source: Source, known: _Providers) -> Iterator[tuple[Import, str, bool]]:
+    """Each such import, its function's name, and whether it is installed all the same."""
+    foreign = (i for i in mentioned(source.text) if i.top not in names.STANDARD)
+    suspects = [i for i in foreign if not known.provides(i.top, source.path)]
+    if not suspects:
+        return
+    outline, excused = Outline(source.text), _excused(source)
+    for found in suspects:
+        if outline.is_code(found.offset) and found.top.lower() not in excused:
+            context = outline.context(found.offset)
+            if not context.optional and not known.disk.is_elsewhere(found.top):
+                installed = known.disk.installed(posixpath.dirname(source.path))
+                yield found, context.function, found.top in installed
+
+
+def _excused(source: Source) -> frozenset[str]:
+    """Modules that the file declares for itself, or looks for before it imports them."""
+    probed = re.findall(r"(?:importorskip|find_spec)\(\s*[\"'](\w+)", source.text)
+    declared = names.modules_of(names.inline_dependencies(source.text))
+    return declared | _TOOLING | {name.lower() for name in probed}
+
+
+def _finding(
+    source: Source, guard: Guard, found: Import, function: str, *, silenced: bool
+) -> Finding:
+    return Finding(
+        pattern_id=guard.pattern_id,
+        path=source.path,
+        line=source.text.count("\n", 0, found.offset) + 1,
+        column=found.offset - source.text.rfind("\n", 0, found.offset),
+        level=guard.level,
+        message=_message(found.top),
+        code=f"import {found.module}",
+        scope=function,
+        silenced=silenced,
+    )
+
+
+def _message(module: str) -> str:
+    cause = f"`{module}` is not in the standard library or this project, nor declared or installed."
+    if distribution := names.distribution_of(module):
+        return (
+            f"{cause} It usually comes from the distribution `{distribution}`: confirm that, "
+            "then declare it with the project's dependencies."
+        )
+    return (
+        f"{cause} Check the spelling. If it is a real dependency, confirm the distribution's name "
+        "in its own documentation before you declare it: a guessed name may be someone else's."
+    )

@@ -1,0 +1,72 @@
+"""Which module names the standard library and a distribution stand for."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+# Standard in some Python other than the one running us. The project's may be any of them.
+_OTHER_VERSIONS = """
+    __main__ _typeshed annotationlib compression test tomllib
+    aifc asynchat asyncore audioop binhex cgi cgitb chunk crypt distutils dummy_threading formatter
+    imghdr imp lib2to3 macpath mailcap msilib nis nntplib ossaudiodev parser pipes smtpd sndhdr spwd
+    sre_compile sre_constants sre_parse sunau symbol telnetlib uu xdrlib
+    BaseHTTPServer CGIHTTPServer ConfigParser Cookie HTMLParser Queue SimpleHTTPServer
+    SimpleXMLRPCServer SocketServer StringIO Tkinter __builtin__ cPickle cStringIO cookielib
+    copy_reg htmlentitydefs httplib tkFileDialog tkMessageBox urllib2 urlparse xmlrpclib
+    _dummy_thread _interpchannels _interpqueues _interpreters _pyrepl _testcapi _testinternalcapi
+"""
+STANDARD = frozenset({*sys.stdlib_module_names, *_OTHER_VERSIONS.split()})
+
+_AFFIXES = r"^(python|py|django|flask|pytest|sphinx|apache)_|^py|_?(python|py|binary|sdk|ce|\d+)$"
+_SCRIPT_BLOCK = r"(?m)^# /// script\n((?:#.*\n)+?)# ///$"
+
+
+def modules_of(distributions: Iterable[str]) -> frozenset[str]:
+    """Lower-case names that these distributions are known, or likely, to make importable.
+
+    It errs on the generous side: a wrong guess hides a finding, a missing one is a false alarm.
+    """
+    pending, seen, found = [_normal(name) for name in distributions], set(), set()
+    while pending:
+        if (name := pending.pop()) not in seen:
+            seen.add(name)
+            modules, needs = _table().get(name, ([], []))
+            found.update(modules or _guesses(name))
+            pending += needs
+    return frozenset(found)
+
+
+def distribution_of(module: str) -> str | None:
+    """The well-known distribution that provides a module under another name."""
+    owners = [name for name, (modules, _) in _table().items() if module.lower() in modules]
+    return owners[0].replace("_", "-") if owners and module.lower() not in _table() else None
+
+
+def inline_dependencies(text: str) -> list[str]:
+    """The distributions that a script declares in its own metadata block."""
+    block = re.search(_SCRIPT_BLOCK, text) if "# /// script" in text else None
+    return re.findall(r"[\[,#]\s*[\"']([A-Za-z0-9][\w.-]*)", block[1]) if block else []
+
+
+def _guesses(name: str) -> Iterator[str]:
+    for form in (name, re.sub(_AFFIXES, "", name), re.sub(_AFFIXES, "", name, count=1)):
+        parts = form.split("_")
+        yield from ("_".join(parts[:count]) for count in range(1, len(parts) + 1))
+        yield "".join(parts)
+
+
+def _normal(name: str) -> str:
+    return re.sub(r"[-_.]+", "_", name.lower())
+
+
+@cache
+def _table() -> dict[str, tuple[list[str], list[str]]]:
+    path = os.path.join(os.path.dirname(__file__), "data", "distributions.txt")
+    with open(path, encoding="utf-8") as file:
+        rows = [line.partition(":") for line in file if ":" in line and line[0] != "#"]
+    sides = ((name, rest.lower().replace("-", "_").partition("+")) for name, _, rest in rows)
+    return {_normal(name): (own.split(), needs.split()) for name, (own, _, needs) in sides}
