@@ -13,22 +13,23 @@ __all__ = ["LogCollector", "clean_output", "read_capture_json", "read_diagnostic
 
 # A reader is imported only if the text holds one of its literals. It claims the lines that it
 # understands, so those that know a tool's layout come before those that judge a line alone.
+_NEXT_LINT = ("  Error: ", "  Warning: ")
 _READERS = {
-    "diffs": ("@@ -",),
+    "documents": ("@@ -", "\n```"),
     "pytest": ("\nE  ", "\nFAILED ", "\nERROR ", "] FAILED "),
     "python_boxed": ("─ Traceback", "--> ", "Cell In"),
     "python": ('File "', ".py:", "Warning: ", ": No module named"),
     "go": ("panic", "fatal error: ", "DATA RACE", ".go:", "goroutine "),
     "rust": ("panicked at", ".rs:"),
     "typescript": (" TS", "Type error: "),
-    "eslint": ("  error  ", "  warning  ", "[Error/", "[Warning/", ": line ", '"ruleId"', "  Error: ", "  Warning: "),
-    "bundlers": ("[ERROR] ", ": ERROR: ", "\nModule ", "[vite",  ",-[", "╭─["),
+    "eslint": (" error  ", " warning  ", "[Error/", "[Warning/", ", col ", '"ruleId"', *_NEXT_LINT),
+    "bundlers": ("[ERROR] ", ": ERROR: ", "\nModule ", "[vite", ",-[", "╭─["),
     "tap": ("not ok ",),
     "jest": ("● ", "  console.", " failing\n"),
     "node": ("  at ", "\tat ", "\nat ", " ❯ ", "(node:", " → ", "ejection", "(in promise)"),
     "shell": ("not found", "No such file", "not recognized", "Unknown command", "no such file"),
     "lines": ("",),
-}  # fmt: skip
+}
 
 
 def read_diagnostics(text: str, *, failed: bool = False) -> tuple[Diagnostic, ...]:

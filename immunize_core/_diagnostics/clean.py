@@ -36,7 +36,7 @@ def _clean(text: str) -> str:
         text = strip_prefixes(text)
     if "::error" in text:
         text = re.sub(_ANNOTATION, lambda found: found[1].replace("%0A", "\n"), text)
-    if '{"' in text or '"stack"' in text:
+    if '{"' in text or '"stack"' in text or ' stack="' in text:
         from immunize_core._diagnostics.json_lines import expand_records
 
         text = _plain(expand_records(text))

@@ -19,7 +19,7 @@ _HEADLINE_BUDGET, _OTHER_BUDGET = 300_000, 20_000
 _HEADLINES = (
     *(b"Error:", b"Error [", b"Exception:", b"Warning:", b"Traceback (", b"Unhandled", b"panic"),
     *(b"fatal error", b"DATA RACE", b"error[E", b" TS1", b" TS2", b"React Hook", b"not ok "),
-    *("●".encode(), "✘".encode()),
+    *("●".encode(), "✘".encode(), b"\nE   "),
 )
 _OTHERS = (
     *(b"error", b"error: ", b"exception", b"fail", b"not found", b"no such file", b"no module"),
@@ -62,7 +62,7 @@ class Excerpt:
             for word in words:
                 hit = text.find(word, self._scanned)
                 while 0 <= hit < end:
-                    stop = text.find(b"\n", hit, hit + 64)
+                    stop = text.find(b"\n", hit + 1, hit + 64)
                     stop = hit + 64 if stop < 0 else stop
                     if self._is_new(hit, stop, _PLACES if words is _HEADLINES else 1):
                         yield hit, word

@@ -93,5 +93,8 @@ def _read_report(log: Log, index: int, found: re.Match[str]) -> None:
     frames = [Frame(path, int(line))]
     if column:
         log.add(index, log.end_of_indent(index + 1, len(margin)), "go", "compile", message, frames)
+    elif (caught := _RECOVERED.search(message)) and not is_quoting(message[: caught.start()]):
+        # The line is where the test recovered, not where it panicked.
+        log.add(index, index + 1, "go", "panic", caught[1], rank="logged")
     elif "--- FAIL" in log.text:  # t.Log and t.Error look alike.
         log.add(index, index + 1, "go", "test", message, frames, rank="minor")

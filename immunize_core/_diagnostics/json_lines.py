@@ -25,13 +25,14 @@ def _expand(line: str) -> list[str]:
         return [_spell(record)] if "Output" in record else []
     if record and (spelled := _spell(record)):
         return [spelled]
-    return [line, *_stacks(line)] if line.lstrip().startswith(('{"', '"')) else [line]
+    has_stacks = line.lstrip().startswith(('{"', '"')) or ' stack="' in line
+    return [line, *_stacks(line)] if has_stacks else [line]
 
 
 def _stacks(line: str) -> Iterator[str]:
-    """The stacks inside a test runner's JSON report."""
+    """The stacks inside a test runner's JSON report or a logfmt line."""
     decode = json.JSONDecoder().raw_decode
-    for found in re.finditer(r'"(?:stack|failureMessages)": ?\[?(?=")', line):
+    for found in re.finditer(r'(?:"(?:stack|failureMessages)": ?\[?| stack=)(?=")', line):
         with suppress(ValueError):
             yield decode(line[found.end() : found.end() + 20_000])[0]
 

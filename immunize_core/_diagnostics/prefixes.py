@@ -39,15 +39,15 @@ def _strip_labels(lines: list[str]) -> list[str]:
     match = re.compile(_LABEL).match
     found = [match(line) for line in lines]
     labelled: dict[str, list[str]] = {}
-    for label in filter(None, found):
-        labelled.setdefault(label[1], []).append(label.string[label.end() :])
+    for start in filter(None, found):
+        labelled.setdefault(start[1], []).append(start.string[start.end() :])
     streams = {name for name, rests in labelled.items() if _is_stream(name, rests)}
     if not streams:
         return lines
     grouped: dict[str, list[str]] = {}
     for line, label in zip(lines, found, strict=True):
-        name, start = (label[1], label.end()) if label and label[1] in streams else ("", 0)
-        grouped.setdefault(name, []).append(line[start:])
+        name, width = (label[1], label.end()) if label and label[1] in streams else ("", 0)
+        grouped.setdefault(name, []).append(line[width:])
     return [line for group in grouped.values() for line in group]
 
 

@@ -13,7 +13,7 @@ from immunize_core._failure import Frame
 _PLACE = re.compile(r"((?:[A-Za-z]:)?[^\s:>][^:]*):(\d{1,9}):(?: in (\S+)| ([\w.]+))?$")
 _HEADING = re.compile(r"(?:_+ .*[^_ ].* _+|={3,} .* =+|-{3,} .* -+)$")
 _SUMMARY = re.compile(
-    r"(?:FAILED|ERROR|SUBFAIL\S*) ([^\s:]+\.py)(?:::[^\[ ]+(?:\[.*?\])?)? - "
+    r"(?:FAILED|ERROR|SUBFAIL\S*) ([^:]+?\.py)(?:::[^\[ ]+(?:\[.*?\])?)? - "
     r"(?:((?:\w+\.)*[A-Z]\w*)(?:: ?|$|\([\"']))?(.*)"
 )
 _CHAIN = ("The above exception was the direct cause", "During handling of the above exception")
@@ -24,7 +24,10 @@ def read(log: Log) -> None:
     chain: list[Raised] = []
     start = 0
     for index, line in log.free():
-        if line.startswith("E  ") and not line.endswith("%]"):
+        if re.match(r"=+ (PASSES|XFAILURES|XPASSES) =+$", line):
+            ends = (i for i in range(index + 1, len(log)) if _is_section(log[i]))
+            log.take(index, next(ends, len(log)))
+        elif line.startswith("E  ") and not line.endswith("%]"):
             if not log[log.next_filled(start)].startswith(_CHAIN):
                 add_chain(log, chain, "error")
                 chain = []
@@ -40,6 +43,10 @@ def read(log: Log) -> None:
         elif re.match(r"ERROR \S+\.py(::\S+)?$", line):
             log.take(index, index + 1)
     add_chain(log, chain, "error")
+
+
+def _is_section(line: str) -> bool:
+    return line == GAP or (line.startswith("===") and bool(_HEADING.match(line)))
 
 
 def _read_report(log: Log, start: int, first: int) -> tuple[list[Raised], int]:

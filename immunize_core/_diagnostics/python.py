@@ -127,8 +127,10 @@ def add_chain(log: Log, chain: list[Raised], rank: Rank) -> None:
     """Record each exception of a chain. A cause caught inside a library has its callers later."""
     callers: list[Frame] = []
     for at, raised in reversed(list(enumerate(chain))):
+        if at + 1 < len(chain) and _was_dealt_with(log, raised, chain[at + 1]):
+            break
         frames = raised.frames[::-1]
-        callers = frames + callers if callers and not _has_site(frames) else frames
+        callers = frames + callers if callers and not _site(frames) else frames
         if at and _is_raised_again(chain[at - 1], raised):
             continue
         end = _message_end(log, raised)
@@ -139,15 +141,24 @@ def add_chain(log: Log, chain: list[Raised], rank: Rank) -> None:
         )
 
 
+def _was_dealt_with(log: Log, first: Raised, second: Raised) -> bool:
+    """Whether the project caught `first` and then failed at something else, not on purpose."""
+    between = log.join(first.end, second.start + 3)
+    site = _site(second.frames[::-1])
+    if _CHAIN[1] not in between or not site or not site.code or not _site(first.frames):
+        return False
+    return not re.search(r"\b(raise|exit|fail|abort|assert)\b", site.code)
+
+
 def _is_raised_again(cause: Raised, raised: Raised) -> bool:
     """A pool repeats its worker's exception at a line that is not at fault."""
     return (cause.kind, cause.message) == (raised.kind, raised.message)
 
 
-def _has_site(frames: list[Frame]) -> bool:
+def _site(frames: list[Frame]) -> Frame | None:
     from immunize_core._sites import is_library
 
-    return not all(is_library(frame.path) for frame in frames)
+    return next((frame for frame in frames if not is_library(frame.path)), None)
 
 
 def _message_end(log: Log, raised: Raised) -> int:

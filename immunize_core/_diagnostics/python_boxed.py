@@ -11,7 +11,8 @@ from immunize_core._failure import Frame
 _RICH_PLACE = r"(\S.*?):(\d{1,9}) ?in ?(\S+)$"
 _RICH_CODE = r"[❱>] +\d+ [│ ]*(.*)"
 _IPYTHON_PLACE = (
-    r"\s*(?:File (.+?):(\d{1,9})(?:, in ([\w.<>]+).*)?|(Cell In ?\[\d*\]), line (\d{1,9})(?:, in (\w+).*)?"
+    r"\s*(?:File (.+?):(\d{1,9})(?:, in ([\w.<>]+).*)?"
+    r"|(Cell In ?\[\d*\]), line (\d{1,9})(?:, in (\w+).*)?"
     r"|(\S+\.py|<\S+>) in ([\w<>]+).*)$"
 )
 

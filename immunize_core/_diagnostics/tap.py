@@ -27,7 +27,7 @@ def _read_test(log: Log, start: int, end: int) -> None:
     if first.get("error", "").startswith("name: "):  # Vitest nests the error.
         first |= {key: lines[0] for key, lines in _fields(fields["error"], 0).items() if lines}
         del first["error"]
-    stack = fields.get("stack") or fields.get("at", ())
+    stack = fields.get("stack") or fields.get("at", [])
     frames = [frame for line in stack if (frame := frame_of(f"at {line}"))]
     details = [f"{key}: {line}" for key in ("code", "actual") for line in fields.get(key, ())]
     text = own_text([*fields.get("error", ()), *details, *fields.get("stack", ())])

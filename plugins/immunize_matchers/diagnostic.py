@@ -20,8 +20,11 @@ _NAMELESS = ("", "error", "output")
 _STRING = r"""(?<!\w)(['"])(?:\\.|(?!\1)[^\\])*(?:\1|$)"""
 # Colour codes, JSON escapes and rich's wrapping can split a literal, and readers reword what
 # shells and TAP print, so the raw output says nothing about such a failure.
-_DISGUISES = ("\x1b", "\0", "\xa0", "[0m", "[39m", '{"', "╭", "not ok ", "found", "o such file",
-              "recognized", "Unknown command", "ejection", "EJECTION", "(in promise)", '"stack"', "%0A")  # fmt: skip
+_DISGUISES = (
+    *("\x1b", "\0", "\xa0", "[0m", "[39m", '{"', '"stack"', "%0A", "╭", "not ok "),
+    *("not found", "such file", "not recognized", "Unknown command"),
+    *("ejection", "EJECTION", "(in promise)"),
+)
 
 
 def _messages(found: Diagnostic) -> list[str]:

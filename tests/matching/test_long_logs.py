@@ -39,7 +39,7 @@ def test_a_flood_of_different_errors_does_not_crowd_out_another_kind():
 
 
 def test_each_real_error_survives_in_the_middle_of_a_long_log():
-    padding = "all is well\n" * 3000
+    padding = f"{'all is well ' * 25}\n" * 120
     samples = [s for s in read_jsonl(DATA / "failures.jsonl") if s["expect"]]
     for sample in samples:
         text = sample["stdout"] + sample["stderr"]

@@ -38,25 +38,84 @@ def summary(text):
     [
         *[
             (f"py-{name}", "AttributeError", NONE, "users.py", 6, "return user.email")
-            for name in ["rich", "ipython", "loguru", "logged-lines", "buildkit", "heroku", "django", "doctest", "task", "unittest", "pytest-xdist", "pytest-child", "pytest-group"]
+            for name in [
+                "rich",
+                "ipython",
+                "loguru",
+                "logged-lines",
+                "buildkit",
+                "heroku",
+                "django",
+                "doctest",
+                "task",
+                "unittest",
+                "pytest-xdist",
+                "pytest-child",
+                "pytest-group",
+            ]
         ],
         ("py-pytest-line", "AttributeError", NONE, "users.py", 6, ""),
         ("py-pytest-tail", "AttributeError", NONE, "users.py", 6, ""),
-        ("py-0113", "TypeError", "'NoneType' object is not subscriptable", "test_accounts.py", 5, "return row[0] / 100"),
-        ("py-0174", "RuntimeWarning", "coroutine 'insert' was never awaited", "seed.py", 10, "insert(name)"),
+        (
+            "py-0113",
+            "TypeError",
+            "'NoneType' object is not subscriptable",
+            "test_accounts.py",
+            5,
+            "return row[0] / 100",
+        ),
+        (
+            "py-0174",
+            "RuntimeWarning",
+            "coroutine 'insert' was never awaited",
+            "seed.py",
+            10,
+            "insert(name)",
+        ),
         ("py-0128", "TypeError", "Cannot compare tz-naive", "recent.py", 4, "print(events["),
-        ("py-typer-wrap", "ImportError", "(most likely due to a circular import)", "customers.py", 1, "from orders"),
+        (
+            "py-typer-wrap",
+            "ImportError",
+            "(most likely due to a circular import)",
+            "customers.py",
+            1,
+            "from orders",
+        ),
         ("py-0002", "union-attr", 'has no attribute "group"', "parse.py", 4, ""),
         *[
             (f"js-{name}", "TypeError", CITY, "lib.js", 1, "")
-            for name in ["mocha", "mocha-tap", "mocha-json", "nodetest-spec", "nodetest-tap", "nodetest-dot", "cause", "aggregate", "pino"]
+            for name in [
+                "mocha",
+                "mocha-tap",
+                "mocha-json",
+                "nodetest-spec",
+                "nodetest-tap",
+                "nodetest-dot",
+                "cause",
+                "aggregate",
+                "pino",
+            ]
         ],
         ("js-concurrently", "TypeError", CITY, "lib.js", 1, "exports.city"),
         ("js-jest-not-throw", "TypeError", CITY, "lib.js", 1, "exports.city"),
         ("js-0116", "TypeError", "(reading 'map')", "src/TagList.test.jsx", 2, "const TagList"),
-        ("js-0016", "SyntaxError", "Unexpected reserved word", "src/queue.mjs", 4, "await job.run();"),
+        (
+            "js-0016",
+            "SyntaxError",
+            "Unexpected reserved word",
+            "src/queue.mjs",
+            4,
+            "await job.run();",
+        ),
         ("js-0064", "Error", "Cannot find module", "src/main.js", 0, ""),
-        ("js-0104", "UnhandledRejection", "Unhandled promise", "src/checkout.js", 1, "async function"),
+        (
+            "js-0104",
+            "UnhandledRejection",
+            "Unhandled promise",
+            "src/checkout.js",
+            1,
+            "async function",
+        ),
         ("js-0051", "TS18046", "'error' is of type", "src/api/client.ts", 5, "if (error.response"),
         ("js-0029", "react-hooks/exhaustive-deps", "missing dependencies", "src/Table.jsx", 3, ""),
         ("js-0142", "react-hooks/set-state-in-render", "setState", "src/Total.jsx", 4, "setSum("),
@@ -69,7 +128,7 @@ def summary(text):
         ("rs-full", "panic", "`Option::unwrap()`", "src/main.rs", 3, ""),
         ("sh-bash", "command-not-found", "python: command not found", "run.sh", 1, ""),
     ],
-)  # fmt: skip
+)
 def test_an_error_is_read_with_its_site(name, kind, message, file, line, code):
     found = next(d for d in read(output(name)) if d.kind == kind and message in d.message)
     assert found.site.path.endswith(file)
@@ -98,6 +157,9 @@ def test_hits_of_grep_and_diffs_are_no_errors(name):
         ("py-two-runs", ["AttributeError", "ModuleNotFoundError"]),
         ("py-thread", ["RuntimeError", "RuntimeError"]),
         ("py-pytest-quoted", ["AssertionError"]),
+        ("py-fallback-import", ["FileNotFoundError"]),
+        ("py-exit-in-handler", ["KeyError", "RuntimeError"]),
+        ("py-pytest-passed-log", ["AssertionError"]),
         ("js-handled", ["Error"]),
         ("js-0031", ["TS2322"]),
         ("js-mocha-title", ["AssertionError"]),
@@ -142,7 +204,7 @@ def test_the_last_line_counts_only_when_the_command_failed():
 
 @pytest.mark.parametrize("marker", ["... [912 characters truncated] ...", "…40 tokens truncated…"])
 def test_a_hosts_cut_does_not_join_two_tracebacks(marker):
-    text = f'Traceback (most recent call last):\n  File "a.py", line 1, in f\n    g({marker}{TRACEBACK[70:]}'
+    text = f'  File "a.py", line 1, in f\n    g({marker}{TRACEBACK[70:]}'
     assert [frame.path for frame in read(text)[0].frames] == ["users.py"]
 
 

@@ -1,4 +1,4 @@
-"""The hunks of a unified diff only quote, so no reader gets them."""
+"""The hunks of a diff and the examples in Markdown only quote, so no reader gets them."""
 
 from __future__ import annotations
 
@@ -6,9 +6,14 @@ from immunize_core._diagnostics.log import Log
 
 
 def read(log: Log) -> None:
+    in_markdown = False
     for start, line in log.free():
+        in_markdown |= line.startswith(("# ", "## ", "### "))
         if line.startswith("@@ -"):
             log.take(start, _hunk_end(log, start))
+        elif in_markdown and line.startswith("```"):
+            ends = (index for index in range(start + 1, start + 200) if log[index] == "```")
+            log.take(start, next(ends, start) + 1)
 
 
 def _hunk_end(log: Log, start: int) -> int:
