@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import sys
 import zlib
 from collections.abc import Callable
 from typing import Any
@@ -14,6 +15,11 @@ _FORMAT = 1
 
 
 def cache_folder() -> str:
+    if sys.platform == "linux":  # What platformdirs answers, without its import on every hook.
+        base = os.environ.get("XDG_CACHE_HOME", "").strip()
+        return os.path.join(
+            base if os.path.isabs(base) else os.path.expanduser("~/.cache"), "immunize"
+        )
     import platformdirs
 
     return platformdirs.user_cache_dir("immunize", appauthor=False)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -118,10 +119,12 @@ def load_config(root: Path, overrides: Mapping[str, object] | None = None) -> Co
 
 
 def _files(root: Path) -> list[Path]:
-    import platformdirs
-
     xdg = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "immunize")
-    native = platformdirs.user_config_path("immunize", appauthor=False)
+    native = xdg
+    if sys.platform != "linux":  # Where the two are the same, the import is spared.
+        import platformdirs
+
+        native = platformdirs.user_config_path("immunize", appauthor=False)
     return [folder / "config.toml" for folder in dict.fromkeys((xdg, native, root / STATE))]
 
 

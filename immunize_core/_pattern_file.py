@@ -63,7 +63,9 @@ def read_pattern(folder: Path) -> dict[str, Any]:
     data = _read_yaml(folder / "pattern.yaml")
     version = data.get("schema_version", 1)
     if version not in (1, 2):
-        raise ImmunizeError(f"schema_version: {version!r} is not 1 or 2; upgrade immunize")
+        raise ImmunizeError(
+            f"schema_version: {version!r} is not the number 1 or 2; mend it, or upgrade immunize"
+        )
     if "schema_version" not in data and {"guard", "proof", "level"} & set(data):
         raise ImmunizeError("schema_version: add `schema_version: 2` to use level, guard or proof")
     fields = _from_schema_2(data, folder) if version == 2 else _from_schema_1(data, folder)

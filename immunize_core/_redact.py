@@ -8,19 +8,26 @@ from typing import Any
 
 MARK = "[REDACTED]"
 
+# The start of a word, also right after an escaped line end, a colour code or a URL escape.
+_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=\dm)|(?<=%[0-9A-F]{2}))"
 _WORDS = ("secret", "token", "pass", "pwd", "key", "credential", "auth", "dsn", "sig", "session")
 _NAME = (
-    r"(?:secret|token|passw(?:or)?d|passphrase|(?<![a-z])(?:pass|pwd|dsn|auth|sig)|credentials?"
+    r"(?:secret|token|passw(?:or)?d|passphrase|(?<![a-z])(?<!--- )(?:pass|pwd|dsn|auth|sig)"
     r"|(?:api|access|account|private|secret|signing|encryption|license|master|client|app|auth)"
-    r"[-_. ]?key|(?<=[a-z][-_])key|signature|session_?id)"
+    r"[-_. ]?key|(?<=[a-z][-_])key|credentials?|signature|session_?id)"
     r"(?:[-_.]?(?:base|value|id|hash|string|data|\d+))?"
 )
-_QUOTED = r"""(?:\\?"(?:[^"\\\n]|\\[^"\n]|\\"(?=\w))+\\?"|'[^'\n]+')"""
-_VALUE = rf"""(?P<secret>{_QUOTED}|["']?[^\s"'&]+)"""
+# A quote as it stands, as JSON escapes it, or as a shell's quoting spells it.
+_QUOTE = r"""(?:'"'"'|'\\''|\\{0,7}["'])"""
+_ASSIGNS = r"\]?[ \t]*(?::[ \t]*\w+[ \t]+=|:=|=>|=|:(?!:))[ \t]*b?"
+_VALUE = (
+    rf"(?P<secret>(?P<quote>{_QUOTE})(?:(?!(?P=quote))(?:\\.|[^\\\n])){{1,2000}}(?P=quote)"
+    rf"""|{_QUOTE}?[^\s"'&]+)"""
+)
 # Code and error messages put these after a secret's name, and none is a secret.
 _NOT_SECRET = (
     r"""(?!["']?(?:\[REDACTED|\$[{(A-Z]|<\w|\*\*\*|(?:none|null|nil|true|false|undefined|str|string|"""
-    r"""bytes|int|await|new)\b(?![-\w])|os\.|process\.env|self\.|this\.)|[\w.]+[(\[][\w"'\s.,)\]=]|[{\[(=]|""|'')"""
+    r"""bytes|int|await|new)\b(?![-\w])|os\.|process\.env|self\.|this\.)|[\w.]+[(\[][\w"'\s.,)\]=]|[{\[(=]|""|''[\s,)])"""
 )
 
 # Lower-case literals, one of which the text must hold, and the regex. Without a group named
@@ -30,8 +37,8 @@ _RULES: list[tuple[tuple[str, ...], str]] = [
         ("private key",),
         r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?!-----BEGIN )[\s\S]){0,20000}?"
         r"-----END [A-Z ]*-----"
-        r"|-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?:\s|\\n)+[A-Za-z0-9+/=]{16,})*"
-        r"|(?<![A-Za-z0-9+/=])(?:[A-Za-z0-9+/=]{4,100}(?:\s|\\n)+){1,100}"
+        r"|-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?:\s|\\+[nr])+[A-Za-z0-9+/=]{16,})*"
+        r"|(?<![A-Za-z0-9+/=])(?:[A-Za-z0-9+/=]{4,100}(?:\s|\\+[nr])+){1,100}"
         r"-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----",
     ),
     (("://",), r"://[^\s:/@]{0,200}:(?P<secret>(?!\d+[/?#])[^\s]{1,300})@(?=[\w\[])"),
@@ -43,7 +50,8 @@ _RULES: list[tuple[tuple[str, ...], str]] = [
     ),
     (
         ("authorization", "cookie"),
-        r"""(?i)\b(?:authorization|cookie)\\?["']?\s*[:=,]\s*b?\\?["']?(?P<secret>[^\n"'\\]{6,})""",
+        rf"(?i)(?:authorization|cookie){_QUOTE}?[ \t]*[:=,][ \t]*b?{_QUOTE}?"
+        r"""(?P<secret>[^\n"'\\]{6,})""",
     ),
     (("bearer ", "basic "), r"\b(?:[Bb]earer|Basic) +(?P<secret>(?![a-z]+\b)[\w.~+/=-]{12,})"),
     (("eyj",), r"\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"),
@@ -70,13 +78,14 @@ _RULES: list[tuple[tuple[str, ...], str]] = [
     ((":aa",), r"\d{8,10}:AA[\w-]{30,}"),
     (("sk",), r"\bSK[0-9a-f]{32}\b"),
     (_WORDS, rf"(?i)(?<![\w-])--?[\w-]{{0,30}}?{_NAME} +(?!-){_NOT_SECRET}{_VALUE}"),
-    (_WORDS, rf"""(?i){_NAME}\\?["']?\]?[ \t]*(?::=|=>|=|:(?!:))[ \t]*b?{_NOT_SECRET}{_VALUE}"""),
+    (_WORDS, rf"""(?i){_NAME}{_QUOTE}?{_ASSIGNS}{_NOT_SECRET}{_VALUE}"""),
     (("?key=", "&key="), r"[?&]key=(?P<secret>[\w-]{12,})"),
     ((" -u", "--user"), r"""\s(?:-u|--user)[ =]?["']?[^\s:]{0,100}:(?P<secret>[^\s"']{3,})"""),
     (("mysql", "mariadb"), rf"\b(?:mysql|mariadb)\w*\b[^\n|;&]{{0,300}}? -p{_VALUE}"),
     (
         ("sshpass", " login", "redis-cli"),
-        rf"\b(?:(?:sshpass|login)\b[^\n|;&]{{0,300}}? -p|redis-cli\b[^\n|;&]{{0,300}}? -a) ?{_VALUE}",
+        rf"\b(?:(?:sshpass|login)\b[^\n|;&]{{0,300}}? -p|redis-cli\b[^\n|;&]{{0,300}}? -a)"
+        rf" ?{_VALUE}",
     ),
     (("machine ",), r"\bmachine \S+\s+login \S+\s+password (?P<secret>\S+)"),
 ]
@@ -89,7 +98,7 @@ def redact(text: str) -> str:
     lower = text.lower()
     for literals, regex in _RULES:
         if any(literal in lower for literal in literals):
-            text = re.sub(regex, _blank, text)
+            text = re.sub(_loosened(regex), _blank, text)
     return text
 
 
@@ -102,12 +111,15 @@ def redact_data(data: Any) -> Any:
     return [redact_data(item) for item in data] if isinstance(data, (list, tuple)) else data
 
 
+def _loosened(regex: str) -> str:
+    return _START + regex[2:] if regex.startswith(r"\b") else regex
+
+
 def _blank(found: re.Match[str]) -> str:
     if "secret" not in found.re.groupindex:
         return MARK + "\n" * found[0].count("\n")  # Line numbers stay as they were.
-    secret = found["secret"]
     # Quotes stay, so that redacted source still parses.
-    quote = next((q for q in ('\\"', '"', "'") if secret.startswith(q) and secret.endswith(q)), "")
+    quote = found.groupdict().get("quote") or ""
     start, end = (position - found.start() for position in found.span("secret"))
     return f"{found[0][:start]}{quote}{MARK}{quote}{found[0][end:]}"
 

@@ -45,6 +45,17 @@ def repo(tmp_path):
     return Repo.create(tmp_path / "project")
 
 
+@pytest.fixture
+def cli(repo, monkeypatch):
+    """Runs a command in this process, in `repo`."""
+    from click.testing import CliRunner
+
+    from immunize_cli.app import cli as group
+
+    monkeypatch.chdir(repo.path)
+    return lambda *args, stdin=None: CliRunner().invoke(group, args, input=stdin)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
     report = yield
