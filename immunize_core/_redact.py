@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
 from typing import Any
 
 MARK = "[REDACTED]"
@@ -93,13 +94,16 @@ _RULES: list[tuple[tuple[str, ...], str]] = [
 
 def redact(text: str) -> str:
     """Replace keys, tokens, passwords and private keys with `[REDACTED]`."""
-    for value in _environment_secrets():
-        text = text.replace(value, MARK)
-    lower = text.lower()
-    for literals, regex in _RULES:
-        if any(literal in lower for literal in literals):
-            text = re.sub(_loosened(regex), _blank, text)
-    return text
+    parts, position = [], 0
+    # Every rule reads the original, since what one takes out may be the name that another needs.
+    for start, end in sorted(_secret_spans(text)):
+        if start >= position:
+            parts += [text[position:start], MARK]
+        parts.append(
+            "\n" * text.count("\n", max(start, position), end)
+        )  # Lines keep their numbers.
+        position = max(position, end)
+    return "".join(parts) + text[position:]
 
 
 def redact_data(data: Any) -> Any:
@@ -111,17 +115,15 @@ def redact_data(data: Any) -> Any:
     return [redact_data(item) for item in data] if isinstance(data, (list, tuple)) else data
 
 
-def _loosened(regex: str) -> str:
-    return _START + regex[2:] if regex.startswith(r"\b") else regex
-
-
-def _blank(found: re.Match[str]) -> str:
-    if "secret" not in found.re.groupindex:
-        return MARK + "\n" * found[0].count("\n")  # Line numbers stay as they were.
-    # Quotes stay, so that redacted source still parses.
-    quote = found.groupdict().get("quote") or ""
-    start, end = (position - found.start() for position in found.span("secret"))
-    return f"{found[0][:start]}{quote}{MARK}{quote}{found[0][end:]}"
+def _secret_spans(text: str) -> Iterator[tuple[int, int]]:
+    lower = text.lower()
+    regexes = [regex for literals, regex in _RULES if any(word in lower for word in literals)]
+    regexes += [re.escape(value) for value in _environment_secrets() if value in text]
+    for regex in regexes:
+        for found in re.finditer(_START + regex[2:] if regex.startswith(r"\b") else regex, text):
+            start, end = found.span("secret" if "secret" in found.re.groupindex else 0)
+            quote = len(found.groupdict().get("quote") or "")  # It stays, so that source parses.
+            yield start + quote, end - quote
 
 
 def _environment_secrets() -> list[str]:
