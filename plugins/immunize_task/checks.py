@@ -56,11 +56,15 @@ def run_guards(
         Finding(summary=f"{_place(f)} is silenced, not mended", acceptance_id=SILENCED)
         for f in silenced
     ]
+    marks = [m for m in silencing.settings_mark(project) if m not in silencing.accepted(record)]
+    if marks:
+        summary = "the guards' exclusions or levels are not those at enrollment"
+        findings.append(Finding(summary=summary, acceptance_id=SILENCED))
     if errors := [finding for finding in reported if finding.level == "error"]:
         log = _keep(project, record, GUARDS, "".join(f"{_place(f)}: {f.message}\n" for f in errors))
         summary = f"`immunize check --frozen` fails: {documents.listing(map(_place, errors), 5)}"
         findings.append(Finding(summary=summary, acceptance_id=GUARDS, log=log))
-    return findings, tuple(map(silencing.fingerprint, silenced))
+    return findings, (*marks, *map(silencing.fingerprint, silenced))
 
 
 def _run(project: Project, check: Acceptance) -> tuple[Result, Failure]:

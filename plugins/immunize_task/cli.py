@@ -50,7 +50,7 @@ def new(project: Project, task_id: str, **fields: Any) -> Output:
     """Write an intent, and recall the lessons for its goal."""
     path = workflow.new(project, task_id, **fields)
     recalled = lessons.recall(project, task_id, fields["goal"]) if fields["goal"] else ""
-    advice = f"Wrote {path}. Fill it in, then run `immunize task validate {task_id}`."
+    advice = f"Wrote {path}. Check it over, then run `immunize task validate {task_id}`."
     data = {"task_id": task_id, "path": path, "lessons": recalled}
     return Output(data, filter(None, [recalled, advice]))
 
@@ -123,7 +123,7 @@ def review_(project: Project, verdict: str | None) -> Output:
 @subcommand(task, "approve", "approve")
 @token_option
 def approve(project: Project, token: str | None) -> Output:
-    """Have a person approve a critical result, or settle a question."""
+    """Approve a critical result, or settle a question."""
     confirm = person(project, token)
     workflow.resume(project)
     workflow.decide(project, lambda: proposals.approve(project), confirm)
@@ -143,7 +143,7 @@ def revise(project: Project, accept: bool, token: str | None) -> Output:
 
 @subcommand(task, "complete", "complete")
 def complete(project: Project) -> Output:
-    """Finish the task on fresh evidence, and write its audit record."""
+    """Finish on fresh evidence, and write the audit record."""
     record = workflow.resume(project) or workflow.complete(project)
     after = {"invitation": lessons.INVITATION}
     return _shown(report.settled(record) | after, ok=record.outcome == "done")

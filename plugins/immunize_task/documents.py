@@ -75,7 +75,8 @@ def build(shape: type[T], data: dict[str, Any], name: str) -> T:
 
 def scrub(text: str, root: Path) -> str:
     """Make text fit for a tracked file: no secret, and no path of this machine."""
-    text = redact(text).replace(f"{root}{os.sep}", "").replace(str(root), ".")
+    text = redact(text).replace(f"{root}{os.sep}", "")
+    text = re.sub(rf"(?<!\w){re.escape(str(root))}(?!\w)", ".", text)
     return text.replace(f"{Path.home()}{os.sep}", "~/")
 
 

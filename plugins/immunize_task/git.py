@@ -49,7 +49,7 @@ class Git:
         return {self._from_root(path): " ".join(head.split()[::2]) for head, path in rows}
 
     def worktree(self) -> Tree:
-        """What `git add --all` would leave in the index, and the guards even if ignored."""
+        """What `git add --all` would leave in the index, plus what may not hide as ignored."""
         with tempfile.TemporaryDirectory() as folder:
             index, real = os.path.join(folder, "index"), self._git_path("index")
             if real.exists():
@@ -77,7 +77,7 @@ class Git:
         self._update(index, hidden, "--no-assume-unchanged")
         self._update(index, hidden, "--no-skip-worktree")
         skip = ["--exclude-standard", *(f"--exclude={name}" for name in _LITTER.split())]
-        guards = [self._prefix + path for path in paths.GUARDS]
+        guards = [self._prefix + path for path in (*paths.GUARDS, ".gitignore")]
         changed = self._rows("ls-files", "-mz", index=index)
         changed += self._rows("ls-files", "-oz", *skip, index=index)
         changed += self._rows("ls-files", "-oz", "-x", "__pycache__/", "--", *guards, index=index)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from immunize_core import ImmunizeError, printable
+from immunize_core import ImmunizeError, ProjectFacts, printable
 from immunize_task import audit, documents, machine, paths, store
 from immunize_task.documents import line, listing
 from immunize_task.intent import load_intent
@@ -110,8 +110,8 @@ def _evidence(record: Record, view: View) -> dict[str, str]:
 
 def _finding(root: Path, finding: Finding) -> Report:
     data = documents.plain(finding)
-    if finding.log and (root / finding.log).is_file():
-        rows = (root / finding.log).read_text("utf-8", "replace").splitlines()[-_TAIL_LINES:]
+    if finding.log and (text := ProjectFacts(root).read_text(finding.log)):
+        rows = text.splitlines()[-_TAIL_LINES:]
         data["output"] = printable("\n".join(row[:300] for row in rows))
     return data
 

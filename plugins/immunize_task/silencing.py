@@ -25,6 +25,16 @@ def fingerprint(finding: Finding) -> str:
     return documents.digest([finding.pattern_id, finding.code])[7:23]
 
 
+def settings_mark(project: Project) -> tuple[str, ...]:
+    """Stands for the settings that narrow the guards, which need not come from a tracked file."""
+    narrowing = [project.config.exclude, project.config.section("immunities")]
+    return (documents.digest(repr(narrowing))[7:23],) if any(narrowing) else ()
+
+
+def accepted(record: Record) -> list[str]:
+    return [mark for entry in record.history if entry.actor == "user" for mark in entry.silenced]
+
+
 def newly_silenced(
     project: Project, record: Record, tree: Worktree, reported: Iterable[Finding]
 ) -> list[Finding]:
@@ -42,7 +52,7 @@ def newly_silenced(
     if not hidden:
         return []
     tolerated = Counter(map(fingerprint, _unfiltered(project, changed, tree.original))) - red
-    tolerated.update(m for entry in record.history if entry.actor == "user" for m in entry.silenced)
+    tolerated.update(accepted(record))
     excess = Counter(map(fingerprint, hidden)) - tolerated
     return [
         finding

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 from datetime import datetime, timezone
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -73,6 +74,8 @@ def protect(project: Project, record: Record | None) -> None:
 
 
 def close(project: Project) -> None:
+    for spent in ("executors", "review"):
+        shutil.rmtree(project.local("task") / spent, ignore_errors=True)
     # In this order, a kill in between leaves a settled record, which the next command closes.
     protect(project, None)
     project.delete(paths.ACTIVE)

@@ -10,7 +10,17 @@ from typing import TYPE_CHECKING
 import attrs
 
 from immunize_core import ImmunizeError, redact
-from immunize_task import audit, checks, documents, lessons, machine, paths, proposals, store
+from immunize_task import (
+    audit,
+    checks,
+    documents,
+    lessons,
+    machine,
+    paths,
+    proposals,
+    silencing,
+    store,
+)
 from immunize_task.git import Git, Tree, differences
 from immunize_task.intent import CONTRACT, checked_id, load_intent
 from immunize_task.proposals import Confirm, Proposal, entry_for
@@ -38,7 +48,7 @@ def new(
     acceptance = [
         {
             "id": f"check-{number}",
-            "assertion": command and f"`{command}` succeeds",
+            "assertion": command and "The command succeeds.",
             "verification": {"argv": _words(command), "timeout_seconds": 300},
         }
         for number, command in enumerate(commands or [""], 1)
@@ -62,6 +72,7 @@ def enroll(project: Project, task_id: str, confirm: Confirm) -> Record:
         raise ImmunizeError("the intent or HEAD changed while the checks ran; run this again")
     accepted = entry.accepted | _byproducts(before, after, intent.scope_hint)
     entry = attrs.evolve(entry, results=results, red=red, accepted=accepted)
+    entry = attrs.evolve(entry, silenced=silencing.settings_mark(project))
     return store.append(project, record, entry)
 
 

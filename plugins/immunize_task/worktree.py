@@ -43,7 +43,10 @@ class Worktree:
     def read(cls, root: Path, base: str) -> Worktree:
         git = Git(root)
         git.require_descent(base)
-        return cls(root, git.tree(base), git.worktree())
+        tree = cls(root, git.tree(base), git.worktree())
+        if paths.ACTIVE in tree.files:  # It came with a clone, so nobody here agreed to it.
+            raise ImmunizeError(f"git tracks {paths.ACTIVE}; delete that file and enroll again")
+        return tree
 
     def inside(self, scope: tuple[str, ...]) -> Tree:
         """The changes in scope."""
@@ -112,7 +115,7 @@ def plan_of(intent: Intent, root: Path) -> Plan:
 
 
 def _check_of(check: Acceptance, root: Path) -> Check:
-    argv = [re.sub(r"^(?:[A-Za-z]:)?[\\/]\S*[\\/]", ".../", a) for a in check.verification.argv]
+    argv = [re.sub(r"^(?:[A-Za-z]:)?[\\/].*[\\/]", ".../", a) for a in check.verification.argv]
     return Check(
         id=check.id,
         assertion=documents.scrub(check.assertion, root),

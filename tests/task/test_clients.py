@@ -6,6 +6,7 @@ import re
 import pytest
 
 from tests.clients.harness import Call, Edit, Run, Say, Write, drive
+from tests.support import tool
 from tests.task.bench import ACTIVE, Bench, verdict
 
 pytestmark = pytest.mark.toolchain
@@ -72,7 +73,14 @@ def test_a_material_task_with_one_rework_in_claude_code(bench, tmp_path):
     assert len(reviews) == 2 and not any("A private remark." in text for text in reviews)
     assert "add one lesson" in session.requests[-1]
     history = json.loads(bench.read(".immunize/audit/fix/task-record.json"))["history"]
-    assert [entry["type"] for entry in history] == "enroll qa review qa review complete".split()
+    assert [entry["type"] for entry in history] == [
+        "enroll",
+        "qa",
+        "review",
+        "qa",
+        "review",
+        "complete",
+    ]
     assert history[2]["actor"] != history[4]["actor"] != "user"
     for part in ("Answer in metres", "Scope: src", "grep right", history[0]["plan"]["digest"]):
         assert part in dialog
@@ -100,7 +108,8 @@ def test_enrollment_and_review_through_pi(bench):
     bench.plan(risk="material")
     install(bench, "pi")
     skill = bench.read(".pi/skills/imm-loop/SKILL.md")
-    reviewer = re.search(r"`(pi -p .*?)`", skill)[1]
+    command = re.search(r"`(pi -p .*?)`", skill)[1]
+    reviewer = f'PATH="$PATH:{tool("clients/node_modules/.bin")}" {command}'
     steps = [
         ENROLL,
         Write("elsewhere.txt", "x\n"),

@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from immunize_core import ImmunizeError, Project
+from immunize_task import proposals, store
 from tests.task.bench import ACTIVE, Bench, check, intent
 
 RIGHT = intent()["acceptance"][0]
@@ -267,6 +269,23 @@ def test_damaged_state_halts_work_and_can_be_set_aside(bench, damage, cause):
     assert bench.hook("before_edit", paths=(str(bench / "src/a"),)).kind == "deny"
     assert bench.read(bench.agree("stop")["set_aside"]) == text
     assert bench.agree("enroll", "fix")["ok"]
+
+
+def test_a_write_is_conditional_on_the_record_that_it_was_made_for(bench):
+    bench.start()
+    with Project.open(bench.path) as project:
+        late = proposals.stop(project, "late")
+        bench.task("qa")
+        with pytest.raises(ImmunizeError, match="another command"):
+            store.append(project, late.record, late.entry)
+
+
+def test_neither_a_helper_file_nor_a_task_can_hide_behind_git(bench):
+    bench.start()
+    bench.write(".gitignore", ".gitignore\nconftest.py\n")
+    assert "outside the scope: .gitignore" in bench.refused("qa")
+    bench.git("add", "--force", ACTIVE)
+    assert "git tracks" in bench.refused("qa")
 
 
 def test_conflicts_and_sparse_checkouts_are_refused(bench):
