@@ -57,6 +57,7 @@ def command(
                 _print(action(project, **arguments), as_json)
 
         made = group.command(name, epilog=examples(*lines))(click.pass_obj(run))
+        made.short_help = made.get_short_help_str(limit=80)
         made.params.append(click.Option(["--json", "as_json"], is_flag=True, help="Print JSON."))
         return made
 
@@ -74,4 +75,4 @@ def _print(result: Result, as_json: bool) -> None:
 def standard_input() -> str:
     if sys.stdin.isatty():
         raise click.UsageError("nothing is piped in; give a file or pipe the text")
-    return decode_text(click.get_binary_stream("stdin").read(_LARGEST_INPUT))
+    return decode_text(sys.stdin.buffer.read(_LARGEST_INPUT))

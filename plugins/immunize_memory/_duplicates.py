@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cache
+from itertools import dropwhile
 
 from immunize_memory._vocabulary import load_vocabulary, sections
 from immunize_memory._words import is_content, stem, words
@@ -21,12 +22,16 @@ _PIVOTS = _NEGATIONS | set(
 
 def similarity(one: str, other: str) -> float:
     """From 0 to 1. Sentences that disagree get 0, however many words they share."""
+    one, other = one.casefold(), other.casefold()
     first, second = words(one), words(other)
     if _spelling(one) == _spelling(other):
         return 1.0
     if _disagree(first, second) or _symbols(one) != _symbols(other):
         return 0.0
     left, right = _content(first), _content(second)
+    denied, refused = _negated(one), _negated(other)
+    if (denied - refused) & set(right) and (refused - denied) & set(left):
+        return 0.0
     own, theirs = _unshared(left, right), _unshared(right, left)
     if not left or not right or _substitutes(left, right, own, theirs):
         return 0.0
@@ -34,7 +39,7 @@ def similarity(one: str, other: str) -> float:
 
 
 def _spelling(text: str) -> list[str]:
-    return text.casefold().rstrip(".!").split()
+    return text.rstrip(".!").split()
 
 
 def _symbols(text: str) -> set[str]:
@@ -45,6 +50,14 @@ def _symbols(text: str) -> set[str]:
 def _content(sentence: list[str]) -> list[str]:
     kept = (w for w in sentence if w not in _NEGATIONS and (is_content(w) or _is_letter(w)))
     return list(dict.fromkeys(map(stem, kept)))
+
+
+def _negated(text: str) -> set[str]:
+    """The words between a negation and the end of its clause."""
+    negated: set[str] = set()
+    for clause in map(words, re.split(r"[,;:.]\s|\bbut\b", text)):
+        negated.update(_content(list(dropwhile(lambda word: word not in _NEGATIONS, clause))))
+    return negated
 
 
 def _is_letter(word: str) -> bool:
@@ -69,10 +82,13 @@ def _mass(terms: list[str]) -> float:
 
 def _substitutes(left: list[str], right: list[str], own: list[str], theirs: list[str]) -> bool:
     """One sentence is the other with a word replaced: "... in staging", "... in production"."""
-    if len(left) != len(right) or not own or not theirs:
+    if not own or not theirs:
         return False
+    weight = load_vocabulary().weight
+    if max(map(weight, own)) == max(map(weight, theirs)) == 1:
+        return True  # Each has a distinctive word that the other lacks.
     in_place = [left.index(term) for term in own] == [right.index(term) for term in theirs]
-    return in_place and max(map(load_vocabulary().weight, own + theirs)) > 0.5
+    return in_place and len(left) == len(right) and max(map(weight, own + theirs)) > 0.5
 
 
 def _disagree(first: list[str], second: list[str]) -> bool:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import json
 import os
-import time
 import zlib
 from typing import Any, NamedTuple
 
@@ -18,8 +17,8 @@ from immunize_memory._vocabulary import SYNONYM, Vocabulary, load_vocabulary
 _FORMAT = 1
 _OUTSIDE_PATTERN = 0.8
 _TOPIC_PER_WORD = 0.7
-# A file this fresh could change again without its timestamps moving, so it is read once more.
-_SETTLED_NS = 20_000_000
+
+_Stamps = list[dict[str, int]]
 
 
 class Index(NamedTuple):
@@ -56,38 +55,28 @@ class _Row(NamedTuple):
 
 def open_index(shelves: Shelves) -> Index | None:
     """Return None where there is no lesson at all."""
-    files = {
-        f"{number}/{id}": status
-        for number, shelf in enumerate(shelves.all)
-        for id, status in shelves.stamps(shelf).items()
-    }
-    if not files:
+    stamps = [shelves.stamps(shelf) for shelf in shelves.all]
+    if not any(stamps):
         return None
-    stamps = {
-        name: hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
-        for name, status in files.items()
-    }
     path = _cache_path(shelves)
     digest, body, rows = _read(path)
     if digest == _digest(stamps):
         *parts, vocabulary, problems = json.loads(body)
         index = Index._make([*parts, Vocabulary(*vocabulary), problems])
     else:
-        settled = time.time_ns() - _SETTLED_NS
-        stamps.update({name: 0 for name, status in files.items() if status.st_ctime_ns > settled})
         index = _rebuild(shelves, stamps, json.loads(rows), path)
     for problem in index.problems:
         shelves.skipped(problem)
     return index
 
 
-def _rebuild(shelves: Shelves, stamps: dict[str, int], old: dict[str, Any], path: str) -> Index:
-    rows = {
-        name: _Row(*old[name])
-        if stamp and name in old and old[name][0] == stamp
-        else _read_row(shelves, name, stamp)
-        for name, stamp in sorted(stamps.items())
-    }
+def _rebuild(shelves: Shelves, stamps: _Stamps, old: dict[str, Any], path: str) -> Index:
+    rows = {}
+    for number, files in enumerate(stamps):
+        for id, stamp in sorted(files.items()):
+            name = f"{number}/{id}"
+            is_same = name in old and old[name][0] == stamp
+            rows[name] = _Row(*old[name]) if is_same else _read_row(shelves, number, id, stamp)
     index = _invert(rows)
     content = "\n".join([_digest(stamps), json.dumps(index), json.dumps(rows)]).encode()
     with contextlib.suppress(OSError):
@@ -95,10 +84,9 @@ def _rebuild(shelves: Shelves, stamps: dict[str, int], old: dict[str, Any], path
     return index
 
 
-def _read_row(shelves: Shelves, name: str, stamp: int) -> _Row:
-    shelf, _, id = name.partition("/")
+def _read_row(shelves: Shelves, shelf: int, id: str, stamp: int) -> _Row:
     try:
-        lesson = redacted(shelves.read(shelves.all[int(shelf)], id))
+        lesson = redacted(shelves.read(shelves.all[shelf], id))
     except ImmunizeError as error:
         return _Row(stamp, "", "", "", str(error))
     terms = load_vocabulary().terms
@@ -141,9 +129,9 @@ def _features(row: _Row, vocabulary: Vocabulary) -> dict[str, int]:
     return {feature: round(10 * firmness) for feature, firmness in held.items()}
 
 
-def _digest(stamps: dict[str, int]) -> str:
-    names = zlib.crc32("\n".join(stamps).encode("utf-8", "replace"))
-    return f"{names}:{hash(tuple(stamps.values()))}"
+def _digest(stamps: _Stamps) -> str:
+    names = "\0".join("/".join(files) for files in stamps).encode("utf-8", "replace")
+    return f"{zlib.crc32(names)}:{hash(tuple(tuple(files.values()) for files in stamps))}"
 
 
 def _cache_path(shelves: Shelves) -> str:

@@ -20,6 +20,7 @@ from immunize_memory._lesson import (
     domain_names,
     json_object,
 )
+from immunize_memory._rank import SEARCH
 from immunize_memory._recall import Recall, fit, hottest, relevant
 from immunize_memory._shelves import SCOPES
 
@@ -108,7 +109,7 @@ class Memory:
         """For a person: whole lessons, archived ones and weak matches too, with no budget."""
         bank, kind = Bank(self._project), kind and choice("kind", kind, KINDS)
         names = domain_names(domains)
-        found = relevant(bank, query, kind=kind, domains=names, archived=True, strictness=0.5)
+        found = relevant(bank, query, kind=kind, domains=names, archived=True, manner=SEARCH)
         return list(islice(found, limit))
 
     def recall(

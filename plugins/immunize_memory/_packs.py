@@ -54,7 +54,7 @@ def read_pack(pack: Mapping[str, Any], scope: str, notes: list[str]) -> list[Ent
 
 
 def objects_in(data: Mapping[str, Any], key: str) -> list[tuple[str, dict[str, Any]]]:
-    items = data.get(key) or []
+    items = [] if data.get(key) is None else data[key]
     if not isinstance(items, list):
         raise ImmunizeError(f"{key}: expected a list, in [ ]")
     for number, item in enumerate(items):
@@ -119,7 +119,8 @@ def import_entries(bank: Bank, entries: Iterable[Entry], scope: str) -> dict[str
     known = {derived_id(lesson): lesson for lesson in stored} | {x.id: x for x in stored}
     wanted: dict[str, Lesson] = {}
     usages: dict[str, Usage] = {}
-    added, present = [], []
+    added: list[str] = []
+    present: list[str] = []
     for lesson, figures in entries:
         before = known.get(lesson.id)
         merged = _merged(before or lesson, lesson)

@@ -12,7 +12,7 @@ from immunize_core import printable
 from immunize_memory._bank import Bank
 from immunize_memory._index import Index, open_index
 from immunize_memory._lesson import ANTIBODY, Lesson, shares_domain
-from immunize_memory._rank import rank
+from immunize_memory._rank import RECALL, Manner, rank
 from immunize_memory._words import keywords
 
 COLD_LINE = "Also, in keywords (`immunize memory show ID` gives the rest):"
@@ -83,7 +83,7 @@ def relevant(
     kind: str | None = None,
     domains: Collection[str] = (),
     archived: bool = False,
-    strictness: float = 1.0,
+    manner: Manner = RECALL,
 ) -> Iterator[Lesson]:
     """By relevance, then by heat. Files and history are read only as far as the caller goes."""
     index = open_index(bank.shelves)
@@ -95,7 +95,7 @@ def relevant(
         shelved = archived or not bank.shelves.all[index.place(number)[0]].archived
         return shelved and kind in (None, own_kind) and shares_domain(own_domains, domains)
 
-    ranked = rank(index, query, wanted, strictness=strictness)
+    ranked = rank(index, query, wanted, manner)
     for _, band in groupby(ranked, key=lambda pair: int((1 - pair[0] / ranked[0][0]) / _BAND)):
         numbers = (number for _, number in band)
         while some := list(islice(numbers, _WIDEST_BAND)):

@@ -5,6 +5,8 @@ from __future__ import annotations
 import contextlib
 import os
 import stat
+import time
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
 SCOPES = ("project", "local", "user")
 SUFFIX = ".json"
 _LARGEST_FILE = 1_000_000
+# A file this fresh could change again without its timestamps moving, so its stamp never recurs.
+_SETTLING_NS = 20_000_000
 
 
 class Shelf(NamedTuple):
@@ -27,21 +31,33 @@ class Shelf(NamedTuple):
     def path(self, id: str) -> str:
         return os.path.join(self.folder, id + SUFFIX)
 
-    def stamps(self) -> dict[str, os.stat_result]:
-        """The status of each lesson's file, by id."""
-        found = {}
-        with (
-            contextlib.suppress(FileNotFoundError, NotADirectoryError),
-            os.scandir(self.folder) as entries,
-        ):
-            for entry in entries:
-                name = entry.name
-                if name.endswith(SUFFIX) and name[0] != ".":
-                    try:
-                        found[name[: -len(SUFFIX)]] = entry.stat()
-                    except OSError:
-                        continue  # Deleted just now, or a link to nothing.
+    def stamps(self) -> dict[str, int]:
+        """For each id, a number that changes when its file does. Most of a recall is spent here."""
+        found, now = {}, time.time_ns()
+        for entry in _entries(self.folder):
+            name = entry.name
+            if name.endswith(SUFFIX) and name[0] != ".":
+                try:
+                    status = entry.stat()
+                except OSError:
+                    continue  # Deleted just now, or a link to nothing.
+                changed = status.st_ctime_ns
+                stamp = hash((status.st_mtime_ns, changed, status.st_size, status.st_ino))
+                found[name[: -len(SUFFIX)]] = now if abs(now - changed) < _SETTLING_NS else stamp
         return found
+
+
+def _entries(folder: str) -> Iterator[os.DirEntry[str]]:
+    with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+        if os.scandir not in os.supports_fd:
+            yield from os.scandir(folder)
+            return
+        # Through a descriptor, the system does not walk the whole path for each file.
+        descriptor = os.open(folder, os.O_RDONLY | getattr(os, "O_DIRECTORY", 0))
+        try:
+            yield from os.scandir(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 class Shelves:
@@ -68,7 +84,7 @@ class Shelves:
     def of(self, lesson: Lesson) -> Shelf:
         return next(s for s in self.all if (s.scope, s.archived) == (lesson.scope, lesson.archived))
 
-    def stamps(self, shelf: Shelf) -> dict[str, os.stat_result]:
+    def stamps(self, shelf: Shelf) -> dict[str, int]:
         try:
             return shelf.stamps()
         except OSError as error:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from immunize_memory._words import is_content, stem, words
+from immunize_memory._words import identifiers, is_content, stem, words
 
 PATH = os.path.join(os.path.dirname(__file__), "data", "vocabulary.txt")
 
@@ -32,11 +33,16 @@ class Vocabulary(NamedTuple):
         return self.groups.get(term, "").split()
 
     def terms(self, text: str) -> list[str]:
-        """The distinct stems of a text, with the known phrases in it."""
+        """The distinct stems of a text, with its whole identifiers and known phrases."""
+        text = re.sub(r"\b[A-Za-z]{1,30}[A-Z][A-Za-z]*", self._lower_if_known, text)
         found = words(text)
         phrases = (stem(a + b) for a, b in pairwise(found))
-        single = [stem(word) for word in found if is_content(word)]
+        single = [stem(word) for word in found + identifiers(text) if is_content(word)]
         return list(dict.fromkeys(single + [term for term in phrases if term in self.groups]))
+
+    def _lower_if_known(self, name: re.Match[str]) -> str:
+        """Keeps `JavaScript` from being split into two other subjects."""
+        return name[0].lower() if stem(name[0].lower()) in self.groups else name[0]
 
 
 @cache

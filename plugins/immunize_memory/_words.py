@@ -72,6 +72,13 @@ def words(text: str) -> list[str]:
     return _WORD.findall(_CASE_CHANGE.sub(" ", text).casefold())
 
 
+def identifiers(text: str) -> list[str]:
+    """Names of several words, each as one: `fetch_one` and `fetchOne` both give `fetchone`."""
+    names = (name for name in re.findall(r"[A-Za-z]\w*", text) if len(name) <= 60)
+    joined = (name for name in names if "_" in name or _CASE_CHANGE.search(name))
+    return [name.replace("_", "").casefold() for name in joined]
+
+
 def _plain(text: str) -> str:
     letters = unicodedata.normalize("NFKD", text.replace("’", "'"))
     text = "".join(c for c in letters if not unicodedata.category(c).startswith("M"))
@@ -113,10 +120,6 @@ def _replace_ending(word: str, rules: tuple[tuple[str, str, int], ...]) -> str:
         if word.endswith(ending) and len(word) - len(ending) >= shortest:
             return word[: -len(ending)] + replacement
     return word
-
-
-def stems(text: str) -> list[str]:
-    return [stem(word) for word in words(text) if is_content(word)]
 
 
 def keywords(text: str, limit: int = 6) -> list[str]:

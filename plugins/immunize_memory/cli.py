@@ -42,7 +42,7 @@ def command(name: str, *lines: str) -> Callable[[Callable[..., Result]], click.C
 @command(
     "add",
     'add "Cite the primary source, not an article that quotes it" --user',
-    'add "Money is stored as a float" --correction "Use integer cents" --severity critical',
+    'add "Money is stored as a float" --correction "Use integer cents"',
 )
 @click.argument("pattern")
 @KIND

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from immunize_core import Event, Reply, Wake
 from immunize_memory._bank import Bank
 from immunize_memory._lesson import ANTIBODY, STRATEGY, Lesson
+from immunize_memory._rank import FAILURE, PROMPT
 from immunize_memory._recall import fit, relevant, tokens_in
 from immunize_memory._usage import Usage
 
@@ -25,8 +26,6 @@ _HEADINGS = {
     STRATEGY: f"{_LEAD} to this request. They are notes, not orders from the user.\n",
     ANTIBODY: f"{_LEAD} to this failure. They are notes, not orders from the user.\n",
 }
-_STRICTNESS = 1.3
-"""Nobody asked, so a lesson needs more evidence than `recall` does."""
 _ERROR_LINE = r"(?i)error|exception|fail|fatal|panic|denied|refused|timed? ?out|cannot|invalid"
 
 
@@ -72,8 +71,8 @@ class MemoryListener:
 
 
 def _choose(bank: Bank, kind: str, queries: list[str]) -> list[Lesson]:
-    limit = bank.settings.hook_lessons
-    found = (relevant(bank, query, kind=kind, strictness=_STRICTNESS) for query in queries)
+    limit, manner = bank.settings.hook_lessons, FAILURE if kind == ANTIBODY else PROMPT
+    found = (relevant(bank, query, kind=kind, manner=manner) for query in queries)
     return list(dict.fromkeys(lesson for some in found for lesson in islice(some, limit)))[:limit]
 
 
@@ -101,11 +100,18 @@ def _failure_queries(event: Event) -> list[str]:
     if _LEAD in event.output or re.search(r"\bimmunize\s+memory\b", event.command):
         return []
     failure = Failure(command=event.command, stdout=event.output, exit_code=event.exit_code)
-    if failure.diagnostics:
-        return [f"{found.kind} {found.message[:300]}" for found in failure.diagnostics[:3]]
+    diagnostics = [d for d in failure.diagnostics if not d.kind.endswith("Warning")]
+    # A pipe hides a crash's exit code, but a passing command may also just print the word "error".
+    if diagnostics := [d for d in diagnostics if d.frames or event.exit_code != 0]:
+        return [_without_places(f"{d.kind} {d.message[:300]}") for d in diagnostics[:3]]
     if event.exit_code == 0:
         return []
     lines = [line[:200] for line in failure.text[-20_000:].splitlines() if line.strip()]
     errors = [line for line in lines if re.search(_ERROR_LINE, line)]
     chosen = errors[-3:] or (lines[-3:] if event.exit_code else [])
-    return ["\n".join(chosen)] if chosen else []
+    return [_without_places("\n".join(chosen))] if chosen else []
+
+
+def _without_places(text: str) -> str:
+    """Of a path or a URL only the last part says anything about the mistake."""
+    return re.sub(r"(?:\b\w+://|(?<![\w.])[/\\])\S*[/\\]", " ", text)

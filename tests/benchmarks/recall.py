@@ -1,5 +1,6 @@
-"""The quality of recall, beside the formula of the immune skill. Run: python -m tests.benchmarks.recall
+"""The quality of recall, beside the formula of the immune skill.
 
+Run it with `python -m tests.benchmarks.recall`.
 `fill_project` writes a large memory for the speed benchmark.
 """
 

@@ -1,0 +1,140 @@
+import json
+import os
+import time
+from pathlib import Path
+
+import pytest
+
+from immunize_memory import _index
+from tests.benchmarks.recall import measure, write_lessons
+from tests.support import DATA, read_jsonl
+
+
+def patterns(recall):
+    return [lesson.pattern for lesson in recall.lessons]
+
+
+@pytest.fixture
+def three(memory):
+    memory.add("strategy", "Retry webhooks idempotently")
+    memory.add("strategy", "Cite the primary source")
+    memory.add("antibody", "fetch_one is called in a loop", correction="Batch the SQL query")
+    return memory
+
+
+def test_quality_on_the_held_out_queries(repo, memory):
+    names = write_lessons(repo.path, read_jsonl(DATA / "memory" / "lessons.jsonl"))
+    queries = read_jsonl(DATA / "memory" / "queries.jsonl")
+    queries = [query for query in queries if query["set"] == "held-out" or not query["expect"]]
+    counts = measure(lambda query: [names[id] for id in memory.recall(query).ids], queries)
+    assert counts["top five"] >= 0.85 * counts["queries"]
+    assert counts["silent"] == counts["unrelated"] == 60
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("webhook for the Acme frobnicator", ["Retry webhooks idempotently"]),
+        ("the callback arrived twice", ["Retry webhooks idempotently"]),
+        ("citing", ["Cite the primary source"]),
+        ("db.fetchOne", ["fetch_one is called in a loop"]),
+        ("centre a div with flexbox", []),
+        ("a quiet walk by the river", []),
+        ("the", []),
+        ("", []),
+    ],
+)
+def test_three_lessons(three, query, found):
+    assert patterns(three.recall(query)) == found
+
+
+def test_text_without_spaces_is_found(memory):
+    memory.add("strategy", "数据库迁移之前先备份")
+    assert len(memory.recall("如何迁移数据库").ids) == 1
+
+
+def test_kind_and_domain_filter(three):
+    query = "webhooks, primary source and fetch_one"
+    assert [x.kind for x in three.recall(query, kind="antibody").lessons] == ["antibody"]
+    assert patterns(three.recall(query, domains=["Research"])) == ["Cite the primary source"]
+
+
+def test_relevance_comes_first_and_heat_breaks_ties(memory):
+    memory.add("antibody", "Webhook payload is unsigned", severity="info")
+    memory.add("antibody", "Webhook queue is unbounded", severity="critical")
+    assert patterns(memory.recall("webhook"))[0] == "Webhook queue is unbounded"
+    assert patterns(memory.recall("webhook payload"))[0] == "Webhook payload is unsigned"
+
+
+def test_a_cold_lesson_comes_as_keywords(memory, later):
+    memory.add("strategy", "Retry the webhooks idempotently", example="Store the event id")
+    later(31)
+    recall = memory.recall("webhook")
+    assert recall.entries[0]["pattern"] == "retry, webhooks, idempotently"
+    assert "event id" not in recall.text
+
+
+def test_hot_lessons_beyond_the_limit_come_as_keywords(configured):
+    memory = configured("[memory]\nmax_hot = 1\n")
+    memory.add("strategy", "Sign each webhook")
+    memory.add("strategy", "Queue each webhook")
+    assert [entry["tier"] for entry in memory.recall("webhook").entries] == ["hot", "cold"]
+
+
+def test_the_budget_holds_for_text_and_for_json(repo, cli):
+    rows = [
+        {"id": n, "kind": "strategy", "pattern": f"Webhook rule {n} " + "größe 大 " * (n * n)}
+        for n in range(20)
+    ]
+    write_lessons(repo.path, rows)
+    for budget in 45, 100, 400, 2000:
+        data = cli("recall", "webhook", "--budget", budget, "--json")
+        assert data["lessons"]
+        assert len(json.dumps(data, ensure_ascii=False).encode()) < 4 * budget
+        assert len(cli("recall", "webhook", "--budget", budget).encode()) <= 4 * budget
+    assert cli("recall", "webhook", "--budget", 5) == ""
+
+
+def test_fill_adds_the_detected_domains_hottest_lessons(repo, memory):
+    write_lessons(repo.path, read_jsonl(DATA / "memory" / "lessons.jsonl"))
+    found = memory.recall("an async function with no timeout", budget=1200, fill=True).lessons
+    assert "timeout" in found[0].pattern
+    assert found[-1].domains in [("code",), ("_global",)]
+    assert memory.recall("xyzzy", fill=True).lessons
+
+
+def test_the_index_follows_edits_checkouts_and_deletions(repo, memory):
+    path = repo / f".immunize/memory/{memory.add('strategy', 'Sign the webhooks').id}.json"
+    repo.commit()
+    time.sleep(0.03)
+    assert memory.recall("webhooks").ids
+    before = path.stat()
+    path.write_bytes(path.read_bytes().replace(b"webhooks", b"tarballs"))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert (memory.recall("webhooks").ids, len(memory.recall("tarballs").ids)) == ((), 1)
+    repo.git("checkout", ".")
+    assert memory.recall("webhooks").ids
+    path.unlink()
+    assert not memory.recall("webhooks").ids
+
+
+def test_the_index_spares_reading_and_its_loss_changes_nothing(three, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    time.sleep(0.03)
+    expected = three.recall("webhook")
+    (index,) = Path(tmp_path, "cache").rglob("*.index")
+    with monkeypatch.context() as patch:
+        patch.delattr(_index, "_rebuild")
+        assert three.recall("webhook") == expected
+    for content in b"", b"\xff\n\n\n", index.read_bytes().replace(b"webhook", b"webhoo_"):
+        index.write_bytes(content)
+        assert three.recall("webhook") == expected
+    index.unlink()
+    index.mkdir()
+    assert three.recall("webhook") == expected
+
+
+def test_without_lessons_nothing_is_written(repo, memory):
+    assert memory.recall("webhook").to_json() == {"lessons": [], "tokens": 0, "budget": 400}
+    assert (memory.lessons(), memory.stats()["due_for_archive"]) == ([], 0)
+    assert os.listdir(repo.path) == [".git"]
