@@ -51,6 +51,7 @@ guard:
         any:
           - matches: strict-tsconfig
           - loader: node
+            any: [{path: '\.mts$'}, {scripts: '\bnode\b.*\.ts\b'}, {not: {scripts: .}}]
             not: {any: [{tsconfig: {}}, {regex: '^\w+ type\b'}, {path: '\.(tsx|d\.m?ts)$'}]}
       report: PATH
       message: *name-the-file

@@ -14,11 +14,15 @@ match:
       confidence: 0.8
 guard:
   detector: ast-grep
-  screen: '\b(res|resp|response)\b|Response\b'
+  screen: '\.\s*(send|sendStatus|sendFile|download|redirect|render|jsonp?|end|writeHead)\s*\('
+  needs: [res, Response, .status(]
   utils:
     response:
       kind: identifier
-      any: [{regex: ^_?(res|resp|response)$}, {resolves: [express.Response(), http.ServerResponse()]}]
+      any:
+        - regex: ^_?(res|resp|response)$
+        - resolves: [express.Response(), http.ServerResponse()]
+        - declaration: {passed_to: {called: [all, delete, get, patch, post, put, use], arguments: {"0": {string: ^/}}}}
       declaration: {kind: [arrow_function, function_declaration, function_expression, method_definition]}
     chain:
       any:

@@ -12,7 +12,7 @@ match:
       literals: [pathToRegexpError]
 guard:
   detector: ast-grep
-  screen: '\.\s*(all|delete|get|head|options|patch|post|put|route|use)\s*[(<]'
+  screen: '\.(all|delete|get|head|options|patch|post|put|route|use)[(<]\s*(["''`][/*(:$]|[\w$\[])'
   when: {package: express, at_least: "5.0"}
   utils:
     old-path:

@@ -27,6 +27,8 @@ guard:
   detector: ast-grep
   needs: [[fetch, .json]]
   utils:
+    fetched:
+      resolves: '^(fetch|(node|cross|isomorphic)-(un)?fetch(\.fetch)?|undici\.fetch)\(\)'
     status:
       any:
         - {kind: member_expression, regex: '\.(ok|status|statusText|headers)$', fields: {object: {is: RES}}}
@@ -40,7 +42,7 @@ guard:
         called: json
         not: {any: [{arguments: {"0": {}}}, {path: '(^|/)(__tests__|tests?|e2e)/|[.-](test|spec)\.'}]}
         receiver:
-          resolves: '^(fetch|(node|cross|isomorphic)-(un)?fetch(\.fetch)?|undici\.fetch)\(\)'
+          any: [{matches: fetched}, {value: {matches: fetched}}]
           as: RES
         all:
           - not: {guarded: {matches: status}}

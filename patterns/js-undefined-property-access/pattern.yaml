@@ -18,16 +18,25 @@ match:
 guard:
   detector: ast-grep
   utils:
+    outside-input:  # A key that comes from the list itself, as in most UI code, is always found.
+      kind: identifier
+      any:
+        - regex: ^(req|request|params|query|argv)$
+        - declaration: {kind: variable_declarator, regex: '\b(req|request|params|query|argv|useParams)\b'}
+        - declaration:
+            kind: [function_declaration, arrow_function, function_expression, method_definition]
+            component: false
+            not: {function: {}}
     search:
       kind: call_expression
       any:
         - called: [find, findLast]
-          arguments: {"0": {kind: [arrow_function, function_expression]}}
-          not: {receiver: {any: [{value: {kind: array}}, {regex: '^[A-Z_]+$'}]}}
+          arguments: {"0": {any: [{definition: {has: {stopBy: end, matches: outside-input}}}, {regex: '^(is|has|by)[A-Z]\w*$'}]}}
+          not: {receiver: {regex: '^[A-Z_]+$'}}
         - called: match
-          arguments: {"0": {resolves: RegExp(), not: {regex: '^/\^?(\[[^\]]*\]|\\?.)\*\$?/'}}}
+          arguments: {"0": {resolves: RegExp(), matches_empty: false}}
         - called: exec
-          receiver: {resolves: RegExp(), not: {regex: '^/\^?(\[[^\]]*\]|\\?.)\*\$?/'}}
+          receiver: {resolves: RegExp(), matches_empty: false}
     read:
       any:
         - kind: [member_expression, subscript_expression]
@@ -40,18 +49,26 @@ guard:
       not:
         any:
           - guarded: {is: VALUE}
+          - earlier: {kind: [member_expression, subscript_expression], fields: {object: {is: VALUE}}, irregular: false}
+          - earlier:  # The call may be one that throws.
+              kind: if_statement
+              fields:
+                condition: {has: {stopBy: end, is: VALUE}}
+                consequence: {has: {stopBy: end, kind: arguments}, not: {regex: '\b(console|log\w*|res)\.'}}
           - path: '(^|/)(__tests__|tests?|spec)/|[.-](test|spec)\.'
     searched-before:
       any:
+        - {called: match, receiver: {as: TEXT}, guarded: {kind: member_expression, fields: {object: {is: TEXT}}}}
         - guarded: {called: [test, some, includes, has, startsWith, endsWith, match, indexOf]}
         - inside: {stopBy: end, passed_to: {called: [map, forEach, replace], any: [{called: replace}, {receiver: {called: [filter, match]}}]}}
   rules:
-    - needs: [.find, .match(, .exec(]
+    - needs: [.find(, .findLast(, .match(, .exec(]
       match:
         matches: read
         where:
           VALUE:
             kind: [identifier, call_expression]
+            any: [{kind: call_expression}, {declaration: {kind: variable_declarator}}]
             value: {matches: search, not: {any: [{matches: searched-before}, {inside: {kind: [non_null_expression, as_expression]}}]}}
         all: [{matches: unchecked}]
       message: "`$VALUE` is undefined or null when nothing matches. Check it first, or read it with `?.`."

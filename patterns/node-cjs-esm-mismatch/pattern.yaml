@@ -38,6 +38,7 @@ guard:
           - guarded: {kind: unary_expression, regex: '^typeof\W+(require|module|exports|process|window|Deno|Bun)\b'}
           - inside: {kind: unary_expression, regex: ^typeof}
           - caught: true
+            inside: {stopBy: end, kind: try_statement, fields: {handler: {not: {regex: '\b(throw|exit)\b'}}}}
           - in_file: {kind: assignment_expression, regex: '^(global|globalThis)\.(require|module|exports)\b'}
           - inside: {stopBy: end, passed_to: {called: [evaluate, executeJavaScript, hoisted, mock]}}
     module-syntax:
@@ -45,7 +46,7 @@ guard:
         - kind: [import_statement, export_statement]
         - {kind: meta_property, regex: ^import}
   rules:
-    - screen: &commonjs '\b(require\s*[(.]|exports\b)'
+    - needs: &commonjs [require(, require., exports]
       match:
         module_type: module
         loader: [node, transpiler]
@@ -54,14 +55,14 @@ guard:
       message: >-
         `$CODE` is CommonJS, and this file is an ES module. Use `import` and `export`, make a
         `require` with `createRequire(import.meta.url)`, or give the file the suffix .cjs.
-    - screen: *commonjs
+    - needs: *commonjs
       languages: javascript
       level: warning
       match:
         kind: program
         module_type: unknown
         loader: node
-        not: {path: '\.jsx$'}
+        not: {path: '\.jsx$|__(tests|mocks)__/|\.(test|spec)\.'}
         all:
           - has: {kind: [import_statement, export_statement]}
           - has: {stopBy: end, matches: commonjs-name, as: CODE}
@@ -80,8 +81,9 @@ guard:
         in_file: {kind: [import_statement, export_statement]}
         as: CODE
       message: Vite serves ES modules, which have no `require`. Replace `$CODE` with an `import`.
-    - screen: '(?m)^\s*(import|export)\b|import\.meta'
+    - screen: '(?m)^[ \t]*(import|export)\b|import\.meta'
       languages: javascript
+      needs: [import, "export "]
       match:
         kind: program
         path: '\.cjs$'
@@ -90,8 +92,9 @@ guard:
       message: &rename >-
         `$CODE` is ES module syntax, and this file is CommonJS. Use `require` and `module.exports`,
         or give the file the suffix .mjs.
-    - screen: '(?m)^\s*(import|export)\b|import\.meta'
+    - screen: '(?m)^[ \t]*(import|export)\b|import\.meta'
       languages: javascript
+      needs: [import, "export "]
       level: warning  # A page's script tag loads a .js file as a module whatever package.json says.
       match:
         kind: program

@@ -23,7 +23,7 @@ guard:
       any:
         - called: catch
         - {called: then, arguments: {"1": {}}}
-        - {called: [then, finally], receiver: {matches: handles}}
+        - {called: [then, finally], receiver: {matches: handles}, not: {arguments: {"0": {regex: '\bthrow\b'}}}}
     never-rejects:
       bare:
         any:
@@ -38,9 +38,11 @@ guard:
       has:
         stopBy: function
         any:
-          - kind: throw_statement
-          - {kind: await_expression, not: {matches: never-rejects}}
-        caught: false
+          - {kind: throw_statement, caught: false}
+          - {kind: await_expression, caught: false, not: {matches: never-rejects}}
+          - kind: return_statement
+            has: {kind: call_expression, not: {any: [{matches: never-rejects}, {root: {regex: '^([A-Z]|console$|res$|set[A-Z])', not: {regex: ^Promise$}}}]}}
+            not: {inside: {stopBy: function, kind: catch_clause}}
     unhandled-chain:
       kind: call_expression
       called: [then, finally]
@@ -50,10 +52,14 @@ guard:
           - matches: unhandled-chain
           - value:
               kind: [call_expression, new_expression]
-              not: {any: [{called: [then, finally]}, {matches: never-rejects}, {root: {regex: ^cy$}}]}
+              not: {any: [{called: [then, finally]}, {matches: never-rejects, not: {called: catch}}, {root: {regex: ^cy$}}]}
     floating:
       inside: {kind: expression_statement}
-      not: {any: [{waived: floating|catch-or-return}, {in_file: {kind: string, regex: '(?i)^.unhandledRejection.$'}}]}
+      not:
+        any:
+          - waived: floating|catch-or-return
+          - in_file: {kind: string, regex: '(?i)^.unhandledRejection.$'}
+          - path: '[.-](test|spec|stories)\.'  # There a rejection is how an assertion reports.
   rules:
     - needs: [.then, .finally]
       match: {kind: call_expression, all: [{inside: {kind: expression_statement}}, {matches: unhandled-chain}, {matches: floating}]}
@@ -80,7 +86,9 @@ guard:
     - needs: async
       match:
         kind: call_expression
-        called: [forEach, setTimeout, setInterval, setImmediate]
+        any:
+          - called: [forEach, setTimeout, setInterval, setImmediate]
+          - {called: map, inside: {kind: expression_statement}}
         arguments: {"0": {definition: {matches: can-reject, as: FUNCTION}}}
         not: {in_file: {kind: string, regex: '(?i)^.unhandledRejection.$'}}
         fields: {function: {as: CALLER}}

@@ -15,12 +15,12 @@ match:
       literals: [This hook is being, consistent order]
 guard:
   detector: ast-grep
-  screen: '\buse[A-Z]'
+  screen: 'use[A-Z]'
   utils:
     hook:
       kind: call_expression
-      regex: '^([A-Z][\w$]*\.|react\.)?[\w$]+\s*[(<]'
-      any: [{called: '^use[A-Z0-9]\w*'}, {calls: '^react\.use[A-Z]\w*'}]
+      regex: '^([A-Z][\w$]*\.|react\.|trpc\.[\w.]+\.)?use[A-Z0-9]\w*\s*[(<]'
+      called: '^use[A-Z0-9]\w*'
       fields: {function: {as: HOOK}}
       not: {waived: '(?m)rules-of-hooks|useHookAtTopLevel|^all$'}
     react:  # Vue, Nuxt and Solid name functions use..., and allow them anywhere.
@@ -39,6 +39,16 @@ guard:
       message: >-
         `$HOOK` is called $WHY, so the order of hooks can change between renders. Call it at the
         top level, before any return, and put the condition inside it.
+    - needs: try
+      match:
+        matches: hook
+        function: {component: true}
+        inside:
+          stopBy: function
+          inside: {kind: statement_block, inside: {kind: try_statement, field: body}}
+          follows: {stopBy: end, has: {stopBy: function, kind: call_expression, not: {called: "use*"}}}
+        all: [{matches: react}]
+      message: "`$HOOK` is skipped when the code before it in this `try` throws. Call it above the `try`."
     - match:
         matches: hook
         function:
@@ -46,7 +56,7 @@ guard:
           any:
             - passed_to: {called: [map, forEach, filter, reduce, flatMap, then, setTimeout, useEffect, useLayoutEffect, useMemo, useCallback]}
             - named: '^(handle|on)[A-Z]\w*'
-            - inside: {kind: jsx_expression, inside: {kind: jsx_attribute, regex: '^on[A-Z]'}}
+            - used: {inside: {kind: jsx_expression, inside: {kind: jsx_attribute, regex: '^on[A-Z]'}}}
           inside: {stopBy: end, kind: [arrow_function, function_declaration, function_expression], component: true}
           not: {passed_to: {called: [useMemo, useCallback]}, regex: '</|/>'}
         all: [{matches: react}]

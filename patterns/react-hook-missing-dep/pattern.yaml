@@ -19,8 +19,9 @@ guard:
         any:
           - called: [useEffect, useLayoutEffect, useInsertionEffect, useMemo, useCallback, useImperativeHandle]
           - calls: [react.useEffect, react.useLayoutEffect, react.useMemo, react.useCallback]
-        arguments: {"-1": {kind: array, leaves_out: MISSING}}
+        arguments: {"-1": {leaves_out: MISSING, as: LIST}}
         not: {waived: '(?m)exhaustive-deps|useExhaustiveDependencies|^all$'}
+      crash_at: LIST
       message: >-
         The callback reads $MISSING, which its dependency list leaves out, so it goes stale. List
         what it reads, or move that inside the callback.

@@ -14,7 +14,7 @@ match:
       literals: [localStorage]
 guard:
   detector: ast-grep
-  screen: '\b(window|document|localStorage|sessionStorage|navigator|location|history|matchMedia)\b'
+  needs: [window, document, localStorage, sessionStorage, navigator, location., history., matchMedia]
   utils:
     browser-global:
       kind: identifier
@@ -42,12 +42,16 @@ guard:
           - in_file: {kind: import_statement, regex: client-only}
       any:
         - in_file: {kind: string, regex: ^.react-dom/(server|static)}
-        - in_file: {kind: export_statement}
+        - in_file: {any: [{kind: export_statement}, {kind: assignment_expression, regex: '^module\.exports', irregular: false}]}
           any:
             - depends_on: [next, nuxt, gatsby, astro, vike, "@remix-run/*", "@react-router/dev", "@sveltejs/kit", "@tanstack/*-start", "@docusaurus/core"]
             - scripts: '\bssr\b|prerender|entry-server'
             - not: {depends_on: "*"}
-            - {depends_on: react, not: {depends_on: [vite, react-scripts, parcel, webpack, electron, expo, react-native, "@rsbuild/core"]}}
+            - depends_on: react  # An application with nothing that builds for the browser.
+              not:
+                any:
+                  - manifest_has: peerDependencies
+                  - depends_on: [vite, react-scripts, parcel, webpack, electron, expo, react-native, "@rsbuild/core"]
   rules:
     - match:
         matches: browser-global

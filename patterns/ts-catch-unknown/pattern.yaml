@@ -22,7 +22,7 @@ match:
       literals: [Catch clause variable]
 guard:
   detector: ast-grep
-  needs: catch
+  screen: 'catch\s*\((?![\w$]+\s*:\s*any\b|\(|[\w$]+\s*=>)'
   utils:
     caught-value:
       kind: identifier
@@ -35,7 +35,9 @@ guard:
         - {kind: binary_expression, regex: '\bin\b', fields: {right: {is: ERROR}}}
         - {kind: call_expression, has: {kind: arguments, has: {stopBy: end, kind: identifier, is: ERROR}}}
         - {kind: binary_expression, regex: '^typeof\b[^=!]*===?', has: {has: {is: ERROR}}}
-        - {kind: [binary_expression, parenthesized_expression], regex: '\|\||&&|^\(', has: {matches: narrowing}}
+        - {kind: parenthesized_expression, bare: {matches: narrowing}}
+        - {kind: binary_expression, fields: {operator: {regex: '&&'}}, has: {matches: narrowing}}
+        - {kind: binary_expression, fields: {operator: {regex: '\|\|'}, left: {matches: narrowing}, right: {matches: narrowing}}}
     doubting:
       any:
         - {kind: binary_expression, regex: '^typeof\b[^=!]*!==?', has: {has: {is: ERROR}}}
@@ -44,6 +46,7 @@ guard:
       any:
         - {kind: [member_expression, subscript_expression], fields: {object: {matches: caught-value}}}
         - {kind: variable_declarator, fields: {name: {kind: object_pattern}, value: {matches: caught-value}}}
+        - {kind: object_pattern, inside: {kind: catch_clause, field: parameter, not: {fields: {type: {}}}}, as: ERROR}
       not:
         any:
           - found_true: {matches: narrowing}
@@ -56,6 +59,7 @@ guard:
         any:
           - not: {tsconfig: {}}
           - tsconfig: {strict: "true"}
+          - tsconfig: {strict: unset, extends: ["@tsconfig/*", "*strict*"]}
           - tsconfig: {useUnknownInCatchVariables: "true"}
           - where: {ERROR: {declaration: {fields: {type: {}}}}}
       message: &narrow "`$ERROR` is `unknown`, since anything can be thrown. Narrow it first, as with `$ERROR instanceof Error`."

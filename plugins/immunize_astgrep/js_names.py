@@ -111,3 +111,14 @@ def _piece(piece: SgNode, scopes: Scopes, depth: int) -> str:
     inner = parts(piece)
     known = string(inner[0], scopes, depth - 1) if inner and depth else None
     return "\0" if known is None else known
+
+
+def matches_empty(regex: SgNode) -> bool:
+    """Whether every part of a regex literal is optional, so that it finds a match in any text."""
+    if regex.kind() != "regex":
+        return False
+    source = re.sub(r"\\.|\[(?:\\.|[^\]\\])*\]", "x", js.field_text(regex, "pattern"))
+    source, before = re.sub(r"\(\?(:|<\w+>)", "(", source).strip("^$"), None
+    while source != before:
+        before, source = source, re.sub(r"([^()|]|\([^()]*\))[*?]\??|\(\)", "", source)
+    return "" in re.sub(r"\([^()]*\)", "x", source).replace("^", "").split("|")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from immunize_astgrep import js_flow, js_react
 from immunize_astgrep import js_syntax as js
 from immunize_astgrep.document import parts
-from immunize_astgrep.js_names import string
+from immunize_astgrep.js_names import matches_empty, string
 from immunize_astgrep.predicates import first, some
 from immunize_astgrep.spec import Captures, Predicate, Spec, Test, flag
 from immunize_core import printable
@@ -161,16 +161,13 @@ def _runs_at(spec: Spec) -> Test:
     return holds
 
 
-def _unlisted(doc: Script, listed: SgNode) -> str | None:
-    call = js.passed_to(listed)
-    given = js.arguments(call) if call else []
+def _unlisted(doc: Script, argument: SgNode) -> str | None:
+    call, listed = js.passed_to(argument), doc.scopes.value(argument)
+    given = js.arguments(call) if call and listed.kind() == "array" else []
     callback = doc.scopes.function(given[-2]) if len(given) > 1 else None
     if callback is None or any(entry.kind() == "spread_element" for entry in parts(listed)):
         return None
-    inline = callback == given[-2]
-    if not inline and js.plain(given[-2]) in map(js.plain, parts(listed)):
-        return None
-    missing = js_react.unlisted(callback if inline else given[-2], listed, doc.scopes)
+    missing = js_react.unlisted(given[-2], listed, doc.scopes)
     return ", ".join(f"`{printable(name)}`" for name in missing) or None
 
 
@@ -220,6 +217,7 @@ PREDICATES: dict[str, Predicate] = {
     "root": _related(lambda doc, node: [js.chain_root(node)]),
     "passed_to": _related(lambda doc, node: [js.passed_to(node)]),
     "string": _searched(lambda doc, node: string(node, doc.scopes)),
+    "matches_empty": flag(lambda doc, node: matches_empty(doc.scopes.value(node))),
     "async": flag(lambda doc, node: js.is_async(node)),
     "in_type": flag(lambda doc, node: js.in_type(node)),
     "parsed": flag(_is_parsed),
@@ -243,6 +241,7 @@ PREDICATES: dict[str, Predicate] = {
     "module_type": _named(_module_type),
     "loader": _loader,
     "depends_on": _named(lambda doc, node: doc.package.dependencies),
+    "manifest_has": _named(lambda doc, node: doc.package.manifest),
     "scripts": _searched(lambda doc, node: doc.package.scripts),
     "tsconfig": _tsconfig,
     "incomplete": flag(lambda doc, node: _completed(doc, node) is not None),

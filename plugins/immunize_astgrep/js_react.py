@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _HOOK = re.compile(r"use[A-Z0-9]\w*")
 _COMPONENT = re.compile(r"[A-Z]\w*")
 _COMPONENT_WRAPPERS = ("forwardRef", "memo", "observer")
-_MARKUP = re.compile(r"</[\w.]*>|/>|\b(createElement|jsxs?|h|use[A-Z]\w*)[(<]")
+_MARKUP = re.compile(r"</[\w.]*>|/>|return null\b|\b(createElement|jsxs?|h|use[A-Z]\w*)[(<]")
 _RUN_IN_RENDER = ("useMemo", "useReducer", "useState")
 _SERVER = re.compile(
     r"get(ServerSideProps|StaticProps|StaticPaths|InitialProps)|generate(Metadata|StaticParams)"
@@ -86,7 +86,7 @@ def mentions(function: SgNode, scopes: Scopes) -> list[SgNode]:
 
 def unlisted(callback: SgNode, listed: SgNode, scopes: Scopes) -> list[str]:
     """The changing values of the component that a callback reads and a list leaves out."""
-    component = js.enclosing(listed)
+    component = js.enclosing(callback)
     covered = {js.plain(entry) for entry in parts(listed)}
     missing = set()
     for name, binding in _captures(callback, component, scopes) if component else ():

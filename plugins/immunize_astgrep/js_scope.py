@@ -32,7 +32,7 @@ _IMPORTS = ("import_clause", "import_require_clause", "import_specifier", "names
 _DEPTH = 40
 
 
-@attrs.frozen
+@attrs.frozen(eq=False)
 class Binding:
     """A declared name."""
 
@@ -58,6 +58,7 @@ class Scopes:
         self.root = root
         self._declared: dict[str, dict[SgNode, Binding]] = {}
         self._bindings: dict[SgNode, Binding | None] = {}
+        self._changes: dict[str, list[tuple[SgNode, SgNode]]] = {}
 
     @cached_property
     def _occurrences(self) -> dict[str, list[SgNode]]:
@@ -86,7 +87,13 @@ class Scopes:
 
     def assignments(self, binding: Binding) -> list[SgNode]:
         """The expressions that change a binding after its declaration."""
-        return [change for name in self.references(binding) if (change := _assignment(name))]
+        name = binding.name.text()
+        if js.field_text(binding.declaration.parent() or binding.name, "kind") == "const":
+            return []
+        if name not in self._changes:
+            changes = ((node, _assignment(node)) for node in self._occurrences[name])
+            self._changes[name] = [(node, change) for node, change in changes if change]
+        return [change for node, change in self._changes[name] if self.binding(node) is binding]
 
     def value(self, node: SgNode) -> SgNode:
         """Follow names that hold one value only to the expression that they stand for."""

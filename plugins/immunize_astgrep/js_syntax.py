@@ -165,7 +165,12 @@ def function_name(function: SgNode) -> str:
 def in_type(node: SgNode) -> bool:
     """Whether a name stands in a type, where it is never evaluated."""
     kinds = ("type_query", "nested_type_identifier", "type_annotation", "ambient_declaration")
-    return enclosing(node, (*kinds, "interface_declaration", "type_alias_declaration", "type_arguments")) is not None
+    return (
+        enclosing(
+            node, (*kinds, "interface_declaration", "type_alias_declaration", "type_arguments")
+        )
+        is not None
+    )
 
 
 def is_read(name: SgNode) -> bool:
