@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _thread
+import gc
 import json
 import os
 import sys
@@ -22,7 +23,7 @@ DEADLINE_SECONDS = 25.0
 def main(argv: list[str]) -> int:
     """Answer the payload on stdin. `argv` is what follows `hook`."""
     dispatcher = Dispatcher()
-    with _contained(dispatcher):
+    with _contained(dispatcher), _uncollected():
         with redirect_stdout(sys.stderr):  # A plugin's stray print would spoil the reply.
             text = _answer(argv[0] if argv else "", dispatcher)
         if text:
@@ -104,6 +105,17 @@ def _contained(dispatcher: Dispatcher) -> Iterator[None]:
             yield
         except BaseException as error:
             dispatcher.log(_describe(error))
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    # Nearly all that a hook allocates is imported modules, which the collector would only rescan.
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @contextmanager

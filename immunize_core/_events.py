@@ -1,7 +1,6 @@
 """What hosts and listeners exchange. Named tuples, since a hook cannot afford to import attrs."""
 
-from __future__ import annotations
-
+# No `from __future__ import annotations`: NamedTuple would compile each one, in every hook.
 from typing import Any, Literal, NamedTuple
 
 EventKind = Literal[
@@ -94,5 +93,7 @@ class HostSettings(NamedTuple):
     """In place of `hooks`: the whole of a file that is ours alone."""
     comments: bool = False
     """Whether the host reads a JSON file that has comments."""
+    byte_order_marks: bool = False
+    """Whether it reads one that is UTF-8 or little-endian UTF-16 behind a byte-order mark."""
     next_step: str = ""
     """What the user must still do before the host runs the hooks."""

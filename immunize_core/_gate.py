@@ -6,6 +6,7 @@ This runs after every command of an assistant, so it imports neither attrs nor a
 from __future__ import annotations
 
 import os
+import re
 import sys
 import time
 from collections.abc import Callable
@@ -15,11 +16,12 @@ from typing import Any
 
 from immunize_core._cache import cached, file_stamp, read_cache, short_name, write_cache
 from immunize_core._events import Event, Wake
-from immunize_core._gate_turn import Turn
+from immunize_core._gate_turn import Turn, sweep
 from immunize_core._registry import Registry
 from immunize_core._root import IMMUNITIES, STATE, find_root
 
 _RETRY_BROKEN_SECONDS = 60
+_TEST_SUMMARY = r"(?m)^(.*\b\d+ pass(ed|ing)\b|Ran \d+ tests? in |. pass \d+$)(?s:.*)"
 _ERROR_MARKS = (
     *("Error", "error:", "error[", "error TS", " error ", "ERROR", "ERR!", "Exception"),
     *("Traceback", "Warning:", " warning ", "FAIL", "panic", "not ok", "not found", "fatal"),
@@ -50,6 +52,8 @@ class Gate:
 
     def note(self) -> None:
         """Keep the turn's journal, and at its end put the changed files into the event."""
+        if self.event.kind == "conversation_start":
+            sweep(self.root)
         if not self.event.host or not self._exists(IMMUNITIES):
             return
         if self.event.kind != "turn_end":
@@ -82,9 +86,7 @@ class Gate:
 
     def _exists(self, name: str) -> bool:
         if name.startswith("{data}/"):
-            import platformdirs
-
-            name = platformdirs.user_data_dir("immunize", appauthor=False) + name[6:]
+            name = _data_folder() + name.removeprefix("{data}")
         path = os.path.join(self.root, name)
         with suppress(OSError), os.scandir(path) as entries:
             return any(entries)
@@ -105,7 +107,10 @@ class Gate:
             return False
         from immunize_core._failure import Failure
 
-        return bool(Failure(stdout=event.output).diagnostics)
+        kinds = [found.kind for found in Failure(stdout=event.output).diagnostics]
+        if _tests_passed(event.output):  # Then they provoked any exception on purpose.
+            return any(kind.endswith("Warning") for kind in kinds)
+        return bool(kinds)
 
     @cached_property
     def _guarded(self) -> bool:
@@ -123,6 +128,21 @@ class Gate:
         from immunize_core._gate_project import guard_targets
 
         return guard_targets(self.root, self._registry)
+
+
+def _tests_passed(output: str) -> bool:
+    """Whether the output ends with a test runner's summary, and that names no failure."""
+    summary = re.search(_TEST_SUMMARY, output[-400:])
+    return bool(summary and not re.search(r"(?i)\bfail(ed|ing| [1-9])|error", summary[0]))
+
+
+def _data_folder() -> str:
+    if sys.platform == "linux":  # What platformdirs answers, without its import at every prompt.
+        base = os.environ.get("XDG_DATA_HOME", "").strip()
+        return f"{base if os.path.isabs(base) else os.path.expanduser('~/.local/share')}/immunize"
+    import platformdirs
+
+    return platformdirs.user_data_dir("immunize", appauthor=False)
 
 
 def _any_in(needles: tuple[str, ...] | list[str], text: str) -> bool:

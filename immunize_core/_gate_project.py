@@ -6,12 +6,13 @@ import os
 from collections.abc import Iterator
 
 from immunize_core._facts import ProjectFacts
-from immunize_core._project import Project
 from immunize_core._registry import Registry
 
 
 def guard_targets(root: str, registry: Registry) -> dict[str, list[str]]:
     """The file suffixes that adopted guards read, and texts that a guarded command must hold."""
+    from immunize_core._project import Project
+
     suffixes: set[str] = set()
     literals: set[str] = set()
     try:

@@ -9,6 +9,8 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterator
+from contextlib import suppress
+from time import time
 from typing import Any
 
 from immunize_core._cache import short_name
@@ -52,8 +54,6 @@ class Turn:
 
     def note(self) -> None:
         event = self._event
-        if event.kind == "conversation_start":
-            self._sweep()
         if event.kind == "after_edit":
             self._add("edited", event.paths)
         elif event.kind == "before_command":
@@ -69,14 +69,14 @@ class Turn:
         spans: list[tuple[float, float]] = []
         began: dict[str, float] = {}
         first = last = 0.0
-        for time, what, detail in _rows(_take(self._path("turn", session=True))):
+        for at, what, detail in _rows(_take(self._path("turn", session=True))):
             if what == "edited":
                 edited += detail
             elif what == "began":
-                began[detail] = time
+                began[detail] = at
             elif what == "ran":
-                spans.append((began.get(detail) or last or time - _UNKNOWN_START, time))
-            first, last = first or (time if what != "mark" else 0.0), time
+                spans.append((began.get(detail) or last or at - _UNKNOWN_START, at))
+            first, last = first or (at if what != "mark" else 0.0), at
         self._add("mark", "")
         return edited, spans, min([first, *(start for start, _ in spans)])
 
@@ -103,12 +103,14 @@ class Turn:
         name = self._event.conversation.partition("/")[0] if session else self._event.conversation
         return os.path.join(self._root, FOLDER, f"{short_name(name)}.{suffix}")
 
-    def _sweep(self) -> None:
-        import time
 
-        for entry in os.scandir(hook_folder(self._root)):
-            if entry.name != ".gitignore" and entry.stat().st_mtime < time.time() - _KEEP_SECONDS:
-                os.unlink(entry.path)
+def sweep(root: str) -> None:
+    """Forget the conversations that ended long ago."""
+    if os.path.isdir(os.path.join(root, FOLDER)):
+        for entry in os.scandir(hook_folder(root)):
+            with suppress(FileNotFoundError):
+                if entry.name != ".gitignore" and entry.stat().st_mtime < time() - _KEEP_SECONDS:
+                    os.unlink(entry.path)
 
 
 def _may_edit(command: str) -> bool:
@@ -135,8 +137,8 @@ def _take(path: str) -> bytes:
 def _rows(data: bytes) -> Iterator[tuple[float, str, Any]]:
     for line in data.splitlines():
         try:
-            version, time, what, detail = json.loads(line)
+            version, at, what, detail = json.loads(line)
             if version == _VERSION:
-                yield float(time), what, detail
+                yield float(at), what, detail
         except (TypeError, ValueError):
             continue

@@ -218,7 +218,9 @@ class Setup:
 def unreadable(file: SettingsFile, wanted: HostSettings) -> list[str]:
     """Why the host may not read a file that we can."""
     faults = []
-    if file.encoding != "utf-8" or file.text.startswith("\ufeff"):
+    marked = file.text.startswith("\ufeff")
+    readable = ("utf-8", "utf-16-le") * wanted.byte_order_marks if marked else ("utf-8",)
+    if file.encoding not in readable:
         form = "UTF-8 with a byte-order mark" if file.encoding == "utf-8" else file.encoding.upper()
         faults.append(f"{file.path} is {form}, which the assistant may not read: save it as UTF-8.")
     if file.has_comments and not wanted.comments:

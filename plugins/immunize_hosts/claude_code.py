@@ -77,7 +77,8 @@ class ClaudeCode:
 
     def settings(self, executable: str, *, local: bool) -> HostSettings:
         path = ".claude/settings.local.json" if local else ".claude/settings.json"
-        return HostSettings(path, groups(_MATCHERS, hook_command(executable, self.name)))
+        hooks = groups(_MATCHERS, hook_command(executable, self.name))
+        return HostSettings(path, hooks, byte_order_marks=True)
 
     def diagnose(self, project: Project) -> Iterator[str]:
         from immunize_hosts._diagnose import claude_code

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
-from immunize_core import Emitted, Event, Failure, Outcome, Project, Reply, Wake
+from immunize_core import Emitted, Event, Failure, ImmunizeError, Outcome, Project, Reply, Wake
 from immunize_listeners._findings import clipped, fitted
 from immunize_listeners._state import State, checksum
 
@@ -24,11 +25,14 @@ class Capture:
         if not event.host:  # `immunize run` has captured it already.
             return None
         elsewhere = os.path.isdir(event.cwd) and not _is_within(event.cwd, project.root)
-        outcome = project.capture(
-            self.failure(event),
-            dry_run=_is_duplicate(event, project),
-            require_site=elsewhere or not event.exit_code,
+        capture = partial(
+            project.capture, self.failure(event), require_site=elsewhere or not event.exit_code
         )
+        try:
+            outcome = capture(dry_run=_is_duplicate(event, project))
+        except ImmunizeError as error:  # A read-only project still gets the advice.
+            project.warn(str(error))
+            outcome = capture(dry_run=True)
         text = self.advice(outcome)
         return Reply("context", text) if text else None
 

@@ -106,6 +106,25 @@ def test_what_a_command_line_does(command, displays, old_log, edits):
     assert found == (displays, old_log, edits)
 
 
+@pytest.mark.parametrize(
+    ("summary", "counts"),
+    [
+        ("==== 3 passed, 1 xfailed in 0.1s ====", False),
+        ("Ran 3 tests in 0.1s\n\nOK", False),
+        ("==== 1 failed, 2 passed in 0.1s ====", True),
+        ("Ran 3 tests in 0.1s\n\nFAILED (errors=1)", True),
+    ],
+)
+def test_an_exception_that_passing_tests_logged_is_no_failure(claude, summary, counts):
+    assert bool(claude.passed("make test | tail -40", f"{NO_SITE}\n{summary}\n")) == counts
+
+
+def test_a_project_that_cannot_be_written_still_gets_the_advice(repo, claude):
+    repo.write(".immunize/local", "a file in the way")
+    assert PATTERN in claude.failed("python app.py", crash(repo))
+    assert adopted(repo) == []
+
+
 def test_a_relative_site_is_found_after_a_leading_cd(repo, claude):
     output = crash(repo, "sub/app.py").replace(str(repo / "sub/app.py"), "app.py")
     assert "sub/app.py:" in claude.failed("cd sub && python app.py", output)

@@ -223,6 +223,16 @@ def test_doctor_passes_a_sound_project_and_names_each_fault(repo, adopt, tmp_pat
     assert all(part in found for part in ("@AGENTS.md", ".mdc was edited", "SKILL.md is missing"))
 
 
+@pytest.mark.parametrize(
+    ("host", "path", "faults"),
+    [("claude-code", SETTINGS, ["comments"]), ("gemini", ".gemini/settings.json", ["UTF-16"])],
+)
+def test_doctor_knows_what_each_assistant_cannot_read(repo, host, path, faults):
+    repo.write(path, "// mine\n{}".encode("utf-16"))
+    immunize("install-hook", "--host", host)
+    assert re.findall("comments|UTF-16", problems()) == faults
+
+
 def test_doctor_reads_each_assistants_trust(repo, tmp_path):
     immunize("init", "--host", "codex,gemini,pi")
     files = {
