@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from immunize_core._diagnostics.excerpt import GAP, excerpt
+from immunize_core._diagnostics.prefixes import strip_prefixes
 
 _WHOLE = 100_000
 _ESCAPES = (
@@ -30,10 +31,11 @@ def _clean(text: str) -> str:
     text = _plain(text)
     if "truncated" in text or "omitted" in text:
         text = re.sub(_TRUNCATION, f"\n{GAP}\n", text)
-    if "\n" in text.strip() or text[:1] in "0123456789[#":
-        from immunize_core._diagnostics.prefixes import strip_prefixes
+    text = strip_prefixes(text)
+    if text.startswith("  "):
+        import textwrap
 
-        text = strip_prefixes(text)
+        text = textwrap.dedent(text)
     if "::error" in text:
         text = re.sub(_ANNOTATION, lambda found: found[1].replace("%0A", "\n"), text)
     if '{"' in text or '"stack"' in text or ' stack="' in text:

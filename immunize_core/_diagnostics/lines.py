@@ -83,7 +83,8 @@ def _read_logged(log: Log, index: int, line: str) -> None:
         message += " " + log.join(index + 1, end).strip().partition("\n")[0]
     if message.strip():
         last = end if line.startswith("npm ") else index + 1
-        log.add(index, last, "", "error", message, rank="logged", text=log.join(index, end))
+        rank: Rank = "error" if line.startswith(("error:", "fatal:", "npm ")) else "logged"
+        log.add(index, last, "", "error", message, rank=rank, text=log.join(index, end))
 
 
 def _is_report(line: str, start: int) -> bool:

@@ -92,12 +92,13 @@ class Log:
 
     def diagnostics(self) -> tuple[Diagnostic, ...]:
         found = sorted(self._found, key=lambda entry: entry[0])
-        last_crash = self._last_unrelated_crash()
+        crashes = self._last_unrelated_crashes()
         failed = any(rank in ("crash", "error", "echo") for _, rank, _ in found)
         reports = {d.message for _, rank, d in found if rank != "echo"}
         distinct: dict[object, Diagnostic] = {}
         for start, rank, d in found:
-            if (rank == "logged" and start < last_crash) or (rank == "minor" and failed):
+            survived = rank == "logged" and start < crashes.get(d.language, -1)
+            if survived or (rank == "minor" and failed):
                 continue
             if rank != "echo" or not _repeats(d.message, reports):
                 reports.add(d.message)
@@ -105,15 +106,14 @@ class Log:
         placed = {(d.kind, d.message) for d in distinct.values() if d.frames}
         return tuple(d for d in distinct.values() if d.frames or (d.kind, d.message) not in placed)
 
-    def _last_unrelated_crash(self) -> int:
-        """A failed assertion or a 500 may follow from a logged error, so it does not count."""
-        if not any(rank == "logged" for _, rank, _ in self._found):
-            return -1
-        crashes = (entry for entry in self._found if entry[1] == "crash")
-        return max(
-            (at for at, _, d in crashes if not re.search(_CONSEQUENCE, f"{d.kind} {d.message}")),
-            default=-1,
-        )
+    def _last_unrelated_crashes(self) -> dict[str, int]:
+        """By language. A failed assertion or a 500 may follow from a logged error."""
+        last: dict[str, int] = {}
+        if any(rank == "logged" for _, rank, _ in self._found):
+            for start, rank, d in sorted(self._found, key=lambda entry: entry[0]):
+                if rank == "crash" and not re.search(_CONSEQUENCE, f"{d.kind} {d.message}"):
+                    last[d.language] = last[""] = start
+        return last
 
 
 def indent(line: str) -> int:

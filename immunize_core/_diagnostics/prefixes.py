@@ -8,14 +8,18 @@ import re
 _STAMP = (
     r"(?m)^(?:(?:[^\t\n]{1,80}\t[^\t\n]{1,80}\t)?\[?\d{4}-\d\d-\d\dT[\d:.]{8,18}(?:Z|[+-][\d:]{4,5})"
     r"\]?(?: \d\d[OE][ +]| std(?:out|err) [FP] ?| |$)|\[?\d\d:\d\d:\d\d(?:\.\d+)?\]?(?: |$)"
-    r"|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d \S+ \S+:(?: |$))?"
+    r"|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d \S+ \S+:(?: |$)"
+    r"|\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:\.\d+)?:?(?: |$))?"
     r"(?:#\d+ \d+\.\d+(?: |$)|##\[(?:error|warning|group)\])?"
 )
 _HAS_STAMP = r"\d:\d\d:\d\d|#\d+ \d|##\["
 # Compose and foreman, concurrently and kubectl, turbo, pnpm, lerna and git's `remote:`.
 _LABEL = (
-    r"([A-Za-z][\w.-]{0,60} +\||\[[\w@/:. -]{1,60}\]:?|npm (?:error|ERR!)"
+    r"([A-Za-z][\w.-]{0,60} +\||\[[\w@/:. -]{1,60}\]:?|npm (?:error|ERR!)|➤ YN\d+:"
     r"|[A-Za-z@.][\w@/.:#\[\]-]{0,60}:|[\w@/.-]{1,60} [\w:-]{1,30}:)(?: |$)"
+)
+_RUNNER_LABEL = (
+    r"(?!.*(?i:err|warn|info|debug|fatal))(?:\[|[\w@/-]+:[a-z][\w:-]*:$|\S+/[\w-]+ \S+:$)"
 )
 _NOT_LABEL = r"(?i)\W*(?:info|debug|warn\w*|error|note|help)\W*$|.*(?::\d+|\.[a-z]{1,4}):$"
 # Lines whose own start is known, so that whatever stands before it is a prefix.
@@ -41,7 +45,7 @@ def _strip_labels(lines: list[str]) -> list[str]:
     labelled: dict[str, list[str]] = {}
     for start in filter(None, found):
         labelled.setdefault(start[1], []).append(start.string[start.end() :])
-    streams = {name for name, rests in labelled.items() if _is_stream(name, rests)}
+    streams = {name for name, rests in labelled.items() if _is_stream(name, rests, len(lines))}
     if not streams:
         return lines
     grouped: dict[str, list[str]] = {}
@@ -51,12 +55,14 @@ def _strip_labels(lines: list[str]) -> list[str]:
     return [line for group in grouped.values() for line in group]
 
 
-def _is_stream(label: str, rests: list[str]) -> bool:
+def _is_stream(label: str, rests: list[str], total: int) -> bool:
     """A program's own tag never stands before blank or indented lines; a runner's label does."""
-    if label.endswith("|"):
+    if label.endswith("|") or label[0] == "➤":
         return True
     if label.startswith("npm "):
         return any("Error" in rest for rest in rests)  # A script's output, not npm's own words.
+    if len(rests) * 2 >= total and re.match(_RUNNER_LABEL, label):
+        return True
     shifted = sum(not rest[:1].strip() for rest in rests)
     if not shifted or len(rests) < (2 if label[0] == "[" else 3):
         return False

@@ -51,6 +51,8 @@ def _is_section(line: str) -> bool:
 
 def _read_report(log: Log, start: int, first: int) -> tuple[list[Raised], int]:
     """Read the `E` lines from `first` and the frames around them; also return their end."""
+    if not log[start - 1].startswith("_") and not log[log.next_filled(start)].startswith(_CHAIN):
+        start = _first_frame(log, start, first)
     last = first
     while log[last] == "E" or log[last].startswith("E  "):
         last += 1
@@ -74,6 +76,17 @@ def _read_report(log: Log, start: int, first: int) -> tuple[list[Raised], int]:
         log.add(first, last, "python", kind, message, rank="echo")
         return [], end
     return [Raised(start, end, kind, message, frames)], end
+
+
+def _first_frame(log: Log, limit: int, first: int) -> int:
+    """With no heading above it, a report may follow another program's output."""
+    start = first
+    for index in range(first - 1, limit - 1, -1):
+        if _PLACE.match(log[index]) or log[index].startswith(">  "):
+            start = index
+        elif log[index][:1] not in " _" and " = " not in log[index]:
+            break
+    return start
 
 
 def _exception(said: list[str]) -> tuple[str, str]:

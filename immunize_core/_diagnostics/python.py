@@ -17,13 +17,15 @@ _CHECKER = r"\s*(\S+\.pyi?):(\d{1,9})(?::\d+)?(?::| -) error: (.*?)(?:\s+[\[(]([
 _NO_MODULE = (
     r"(?:[A-Za-z]:)?[^:]*python[\w.]*: (?:Error while .*?Error: )?(No module named .*?)\)?$"
 )
+_OTHER_OUTPUT = r'---|===|"""|[\w./\[\]-]+: |.*(Warning|Error): |.* not found$'
 _TEST_HEADING = r"(?:ERROR|FAIL): \w+ \([\w.]+\)|.* \.\.\. ERROR$"
 _CHAIN = ("The above exception was the direct cause", "During handling of the above exception")
 _ENDINGS = ("Error", "Exception", "Warning", "Exit", "Interrupt")
 # Frameworks log what nobody caught with these words.
 _UNCAUGHT = (
     r"Exception (on /|in |ignored)|Internal Server Error|never retrieved|Error handling"
-    r"|[Uu]n(handled|caught|expected)|^Process \S+:$|^-{20}"
+    r"|[Uu]n(handled|caught|expected)|^Process \S+:$|^-{20}|^_+ .* _+$"
+    r"|^future: |(Exception|was) raised:|Failed to import"
 )
 _LOGGED = r"\b(ERROR|CRITICAL)\b"
 
@@ -164,7 +166,7 @@ def _site(frames: list[Frame]) -> Frame | None:
 def _message_end(log: Log, raised: Raised) -> int:
     end = log.next_filled(raised.end) if log[raised.end - 1].endswith(":") else raised.end
     while end < raised.end + 12 and log[end] and log.is_free(end):
-        if "Warning: " in log[end] or log[end].startswith(("---", "===", '"""', *_CHAIN)):
+        if re.match(_OTHER_OUTPUT, log[end]) or log[end].startswith(_CHAIN):
             break
         end += 1
     return end

@@ -10,24 +10,25 @@ from immunize_core._failure import Frame
 
 _NAME = r"['‘\"`]?(?P<name>[^\s:'‘’\"`]+)['’\"]?"
 _WHERE = r"(?P<path>[^\s:]+): ?(?:(?:eval: )?(?:line )?(?P<line>\d{1,9}): )?"
-_MISSING = [
-    re.compile(form)
-    for form in (
-        rf"{_WHERE}command not found: {_NAME}$",
-        rf"(?:{_WHERE})?(?:exec: |eval: )?{_NAME}: [Cc]ommand not found$",
-        rf"{_WHERE}(?:exec: |eval: )?{_NAME}: not found$",
-        rf"(?:\S*env|g?make(?:\[\d+\])?|xargs|nohup|timeout|sudo): (?:failed to run command )?"
-        rf"(?:can't execute )?{_NAME}: No such file or directory$",
-        rf"{_WHERE}(?:\S+: )?{_NAME}: bad interpreter: No such file",
-        rf"{_WHERE}bad interpreter: {_NAME}: no such file",
-        rf"fish: Unknown command:? {_NAME}",
-        rf"{_NAME} is not recognized as an internal or external",
-        rf"(?:\S+ ?: )?The term {_NAME} is not recognized",
-        rf"Command {_NAME} not found",
-        r"(?P<name>Python) was not found; run without arguments",
-        rf".*exec: \\?{_NAME}: executable file not found",
-    )
-]
+# Each form is compiled only for a line that holds its words.
+_MISSING = (
+    ("command not found: ", rf"{_WHERE}command not found: {_NAME}$"),
+    ("ommand not found", rf"(?:{_WHERE})?(?:exec: |eval: )?{_NAME}: [Cc]ommand not found$"),
+    (": not found", rf"{_WHERE}(?:exec: |eval: )?{_NAME}: not found$"),
+    (
+        ": No such file",
+        r"(?:\S*env|g?make(?:\[\d+\])?|xargs|nohup|timeout|sudo): "
+        rf"(?:failed to run command |can't execute )?{_NAME}: No such file or directory$",
+    ),
+    ("bad interpreter", rf"{_WHERE}(?:\S+: )?{_NAME}: bad interpreter: No such file"),
+    ("bad interpreter", rf"{_WHERE}bad interpreter: {_NAME}: no such file"),
+    ("Unknown command", rf"fish: Unknown command:? {_NAME}"),
+    ("not recognized", rf"{_NAME} is not recognized as an internal or external"),
+    ("not recognized", rf"(?:\S+ ?: )?The term {_NAME} is not recognized"),
+    ("' not found", rf"Command {_NAME} not found"),
+    ("was not found", r"(?P<name>Python) was not found; run without arguments"),
+    ("executable file not found", rf".*exec: \\?{_NAME}: executable file not found"),
+)
 
 
 def read(log: Log) -> None:
@@ -37,7 +38,8 @@ def read(log: Log) -> None:
 
 
 def _read_line(log: Log, index: int, line: str) -> None:
-    found = next(filter(None, (form.match(line) for form in _MISSING)), None)
+    tries = (re.match(form, line) for words, form in _MISSING if words in line)
+    found = next(filter(None, tries), None)
     if not found or line[0] in "+#>" or (line[0] == "-" and not re.match(r"-\w*sh:", line)):
         return
     fields = found.groupdict()

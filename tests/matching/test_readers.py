@@ -222,6 +222,8 @@ PREFIXES = [
     "packages/ui test: ",
     "[0] ",
     "remote: ",
+    "2026-01-02 10:00:00 ",
+    "➤ YN0000: ",
 ]
 
 
@@ -230,6 +232,19 @@ PREFIXES = [
 def test_a_prefix_on_each_line_changes_nothing(prefix, name):
     text = output(name)
     assert summary("".join(prefix + line for line in text.splitlines(True))) == summary(text)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("py-0093", "py-0021"),
+        ("js-0037", "py-conftest"),
+        ("py-0098", "py-0086"),
+        ("py-task", "py-0031"),
+    ],
+)
+def test_two_programs_failures_in_one_log_are_read_as_if_apart(first, second):
+    assert read(output(first) + output(second)) == read(output(first)) + read(output(second))
 
 
 def test_interleaved_services_are_read_apart():
