@@ -237,7 +237,7 @@ def test_a_prefix_on_each_line_changes_nothing(prefix, name):
 @pytest.mark.parametrize(
     ("first", "second"),
     [
-        ("py-0093", "py-0021"),
+        ("py-0093", "py-0075"),
         ("js-0037", "py-conftest"),
         ("py-0098", "py-0086"),
         ("py-task", "py-0031"),
