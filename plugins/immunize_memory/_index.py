@@ -11,10 +11,9 @@ from typing import Any, NamedTuple
 from immunize_core import ImmunizeError, __version__
 from immunize_memory import _vocabulary, _words
 from immunize_memory._lesson import redacted
-from immunize_memory._shelves import Shelves, replace_file
+from immunize_memory._shelves import Shelves, replace_file, user_folder
 from immunize_memory._vocabulary import SYNONYM, Vocabulary, load_vocabulary
 
-_FORMAT = 1
 _OUTSIDE_PATTERN = 0.8
 _TOPIC_PER_WORD = 0.7
 
@@ -59,28 +58,26 @@ def open_index(shelves: Shelves) -> Index | None:
     if not any(stamps):
         return None
     path = _cache_path(shelves)
-    digest, body, rows = _read(path)
-    if digest == _digest(stamps):
-        *parts, vocabulary, problems = json.loads(body)
+    if cached := _read(f"{path}.index", _digest(stamps)):
+        *parts, vocabulary, problems = cached
         index = Index._make([*parts, Vocabulary(*vocabulary), problems])
     else:
-        index = _rebuild(shelves, stamps, json.loads(rows), path)
+        index = _rebuild(shelves, stamps, path)
     for problem in index.problems:
         shelves.skipped(problem)
     return index
 
 
-def _rebuild(shelves: Shelves, stamps: _Stamps, old: dict[str, Any], path: str) -> Index:
-    rows = {}
+def _rebuild(shelves: Shelves, stamps: _Stamps, path: str) -> Index:
+    old, rows = _read(f"{path}.rows") or {}, {}
     for number, files in enumerate(stamps):
         for id, stamp in sorted(files.items()):
             name = f"{number}/{id}"
             is_same = name in old and old[name][0] == stamp
             rows[name] = _Row(*old[name]) if is_same else _read_row(shelves, number, id, stamp)
     index = _invert(rows)
-    content = "\n".join([_digest(stamps), json.dumps(index), json.dumps(rows)]).encode()
-    with contextlib.suppress(OSError):
-        replace_file(path, _seal(content) + b"\n" + content)
+    _write(f"{path}.rows", rows)
+    _write(f"{path}.index", index, _digest(stamps))
     return index
 
 
@@ -135,23 +132,25 @@ def _digest(stamps: _Stamps) -> str:
 
 
 def _cache_path(shelves: Shelves) -> str:
-    import platformdirs
-
     name = zlib.crc32(repr(shelves.all).encode("utf-8", "replace"))
-    folder = platformdirs.user_cache_dir("immunize", appauthor=False)
-    return os.path.join(folder, "lessons", f"{name:08x}.index")
+    return os.path.join(user_folder("cache"), "lessons", f"{name:08x}")
 
 
-def _seal(content: bytes) -> bytes:
-    """Differs if the content is damaged, or if words would now be read another way."""
+def _seal(content: bytes, digest: str) -> bytes:
+    """Differs if the content is damaged or stale, or if words would now be read another way."""
     sources = [os.stat(path).st_mtime_ns for path in (_vocabulary.PATH, _words.__file__, __file__)]
-    return json.dumps([_FORMAT, __version__, sources, zlib.crc32(content)]).encode()
+    return json.dumps([__version__, sources, digest, zlib.crc32(content)]).encode() + b"\n"
 
 
-def _read(path: str) -> tuple[str, bytes, bytes]:
+def _read(path: str, digest: str = "") -> Any:
     with contextlib.suppress(OSError), open(path, "rb") as file:
         seal, content = file.readline(), file.read()
-        if seal.strip() == _seal(content):
-            digest, body, rows = content.split(b"\n")
-            return digest.decode(), body, rows
-    return "", b"", b"{}"
+        if seal == _seal(content, digest):
+            return json.loads(content)
+    return None
+
+
+def _write(path: str, value: object, digest: str = "") -> None:
+    content = json.dumps(value, separators=(",", ":")).encode()
+    with contextlib.suppress(OSError):
+        replace_file(path, _seal(content, digest) + content)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -112,7 +113,7 @@ def _text(name: str, value: object) -> str:
         raise ImmunizeError(f"{name}: expected text, not {value!a:.60}")
     if value and len(value) > _LONGEST:
         raise ImmunizeError(f"{name}: longer than {_LONGEST} characters; shorten it")
-    return printable((value or "").strip())
+    return printable(unicodedata.normalize("NFC", value or "").strip())
 
 
 def text_list(name: str, value: object) -> list[str]:
@@ -124,8 +125,8 @@ def text_list(name: str, value: object) -> list[str]:
 
 def domain_names(value: object) -> tuple[str, ...]:
     """Read a name, a list of names or `a,b`, in any letter case."""
-    parts = (part for item in text_list("domains", value) for part in item.split(","))
-    names = {re.sub(r"[^\w+#.]+", "-", part.strip().lower())[:30] for part in parts}
+    parts = unicodedata.normalize("NFKC", ",".join(text_list("domains", value))).split(",")
+    names = {re.sub(r"[^\w+#.]+", "-", part.strip().rstrip(".").lower())[:30] for part in parts}
     return tuple(sorted({GLOBAL if name == "global" else name for name in names} - {""}))
 
 

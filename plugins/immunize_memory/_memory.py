@@ -86,13 +86,13 @@ class Memory:
         """Change fields that `add` takes. The id and the history stay."""
         from immunize_memory import _edits
 
-        with _locked(self._project) as bank:
+        with _locked(self._project, self.get(id).scope) as bank:
             return _edits.update(bank, bank.find(id), changes)
 
     def remove(self, id: str) -> Lesson:
         from immunize_memory import _edits
 
-        with _locked(self._project) as bank:
+        with _locked(self._project, self.get(id).scope) as bank:
             _edits.remove(bank, lesson := bank.find(id))
         return lesson
 

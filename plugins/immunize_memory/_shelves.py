@@ -5,10 +5,11 @@ from __future__ import annotations
 import contextlib
 import os
 import stat
+import sys
 import time
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from immunize_core import ImmunizeError, printable
 from immunize_memory._lesson import Lesson, file_text, parse_file
@@ -68,11 +69,9 @@ class Shelves:
     @cached_property
     def all(self) -> tuple[Shelf, ...]:
         """Where two shelves hold one id, the earlier counts."""
-        import platformdirs
-
         tracked = os.path.join(self._project.root, ".immunize", "memory")
         local = os.path.join(self._project.root, ".immunize", "local", "memory")
-        data = platformdirs.user_data_dir("immunize", appauthor=False)
+        data = user_folder("data")
         return (
             Shelf("project", False, tracked),
             Shelf("local", False, os.path.join(local, "lessons")),
@@ -162,6 +161,17 @@ class Shelves:
         root = os.path.join(self._project.root, "")
         path = path[len(root) :].replace(os.sep, "/") if path.startswith(root) else path
         return path if raw else printable(path, one_line=True)
+
+
+def user_folder(kind: Literal["data", "cache"]) -> str:
+    if sys.platform == "linux":  # What platformdirs answers; its import is a tenth of a recall.
+        usual = "~/.local/share" if kind == "data" else "~/.cache"
+        base = os.environ.get(f"XDG_{kind.upper()}_HOME", "").strip() or os.path.expanduser(usual)
+        return os.path.join(base, "immunize")
+    import platformdirs
+
+    find = platformdirs.user_data_dir if kind == "data" else platformdirs.user_cache_dir
+    return find("immunize", appauthor=False)
 
 
 def _is_plain(id: str) -> bool:

@@ -1,4 +1,5 @@
 import json
+import time
 
 import pytest
 from click.testing import CliRunner
@@ -60,7 +61,6 @@ def cli(open_project):
 @pytest.fixture
 def later(monkeypatch):
     """Moves the clock on by some days."""
-    import time
 
     def move(days):
         now = time.time

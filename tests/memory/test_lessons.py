@@ -1,7 +1,9 @@
 import json
 import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import platformdirs
 import pytest
 
 from immunize_core import ImmunizeError
@@ -53,8 +55,11 @@ def test_a_personal_lesson_serves_every_project_and_touches_none(
 ):
     lesson = memory.add("strategy", WEBHOOKS, scope="user")
     assert memory.add("strategy", WEBHOOKS, scope="user") == lesson
+    data = platformdirs.user_data_path("immunize", appauthor=False)
+    assert (data / "memory" / "lessons" / f"{lesson.id}.json").exists()
     other = Repo.create(tmp_path / "other")
     assert Memory(open_project(other.path)).recall("webhook").ids == (lesson.id,)
+    memory.remove(memory.update(lesson.id, example="Key on the event id").id)
     assert os.listdir(repo.path) == os.listdir(other.path) == [".git"]
 
 
@@ -134,7 +139,7 @@ def test_a_bad_setting_is_named(configured, line, cause):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_a_file_as_people_save_it(repo, memory, encoding):
-    text = '{\r\n "Kind": " Strategy",\r\n "PATTERN": "Vérifier le café ", "domains": "Code"}\r\n'
+    text = '{\r\n "Kind": " Strategy",\r\n "PATTERN": "Vérifier le café ", "domains": "Code."}\r\n'
     repo.write(".immunize/memory/mine.json", text.encode(encoding))
     (lesson,) = memory.recall("cafe").lessons
     assert (lesson.id, lesson.pattern, lesson.domains) == ("mine", "Vérifier le café", ("code",))
@@ -197,8 +202,6 @@ def test_text_stays_inert(cli):
 
 
 def test_parallel_writers_lose_and_double_nothing(store, repo, memory):
-    from concurrent.futures import ThreadPoolExecutor
-
     texts = [WEBHOOKS, "Retry a webhook idempotently"] * 2 + ["Cite sources", "Warm up first"]
     with ThreadPoolExecutor(len(texts)) as pool:
         results = list(pool.map(lambda text: repo.immunize("memory", "add", text), texts))

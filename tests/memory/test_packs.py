@@ -45,6 +45,11 @@ def test_the_same_pattern_with_another_correction_is_kept(memory, pack):
     assert len(memory.import_file(pack(antibodies=entries))["added"]) == 2
 
 
+def test_accents_as_macos_stores_them_make_no_second_lesson(memory, pack):
+    entries = [{"pattern": "Caf\u00e9"}, {"pattern": "Cafe\u0301"}]
+    assert len(memory.import_file(pack(strategies=entries))["added"]) == 1
+
+
 def test_importing_again_undoes_no_edit(memory, pack):
     path = pack(antibodies=[{"id": "A", "pattern": "No timeout", "severity": "critical"}])
     memory.import_file(path)

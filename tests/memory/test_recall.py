@@ -98,7 +98,7 @@ def test_the_budget_holds_for_text_and_for_json(repo, cli):
 def test_fill_adds_the_detected_domains_hottest_lessons(repo, memory):
     write_lessons(repo.path, read_jsonl(DATA / "memory" / "lessons.jsonl"))
     found = memory.recall("an async function with no timeout", budget=1200, fill=True).lessons
-    assert "timeout" in found[0].pattern
+    assert found[0] == memory.recall("an async function with no timeout").lessons[0]
     assert found[-1].domains in [("code",), ("_global",)]
     assert memory.recall("xyzzy", fill=True).lessons
 
