@@ -33,6 +33,13 @@ class CommandDetector:
         each = [rule.literals() for rule in self._rules(guard)]
         return sorted({text for texts in each for text in texts}) if all(each) else ()
 
+    def stale(self, guard: Guard, facts: ProjectFacts) -> str:
+        """Why none of the guard's rules applies to this project any more; empty if one does."""
+        each = self._rules(guard)
+        if not each or not all(rule.stale_if.has_come(facts) for rule in each):
+            return ""
+        return f"{each[0].stale_if.file} now provides `{each[0].prefix or each[0].regex}`"
+
     def scan(
         self, source: Source, guards: Sequence[Guard], facts: ProjectFacts
     ) -> Iterator[Finding]:
@@ -41,7 +48,7 @@ class CommandDetector:
         for call in calls(source.text, os.path.normpath(os.path.join(root, source.path))):
             for guard, candidates in guard_rules:
                 rule = next((rule for rule in candidates if _applies(rule, call, root)), None)
-                if rule:
+                if rule and not rule.stale_if.has_come(facts):
                     yield _finding(source, guard, rule, call, root)
 
     def _rules(self, guard: Guard) -> list[Rule]:

@@ -5,12 +5,15 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import attrs
 
 from immunize_commandguard.session import Call
 from immunize_core import Edit, Guard, GuardError, ImmunizeError
+
+if TYPE_CHECKING:
+    from immunize_core import ProjectFacts
 
 
 @attrs.frozen(kw_only=True)
@@ -23,6 +26,19 @@ class Choice:
 
 
 @attrs.frozen(kw_only=True)
+class Expiry:
+    """A change to the project after which the command works."""
+
+    file: str = ""
+    holds: str = ""
+
+    def has_come(self, facts: ProjectFacts) -> bool:
+        if not (self.file and facts.exists(self.file)):
+            return False
+        return not self.holds or bool(re.search(self.holds, facts.read_text(self.file) or "", re.M))
+
+
+@attrs.frozen(kw_only=True)
 class Rule:
     prefix: str = ""
     regex: str = ""
@@ -31,6 +47,7 @@ class Rule:
     unless: tuple[str, ...] = ()
     folder: str = ""
     when: Literal["always", "not-on-path", "outside-venv", "externally-managed"] = "always"
+    stale_if: Expiry = Expiry()
     instead: str = ""
     prefer: tuple[Choice, ...] = ()
     replace: dict[str, str] = attrs.Factory(dict)
@@ -84,7 +101,7 @@ def read_rules(guard: Guard) -> list[Rule]:
 
 def _rule(fields: Mapping[str, Any]) -> Rule:
     choices = tuple(Choice(**choice) for choice in fields.get("prefer", ()))
-    return Rule(**{**fields, "prefer": choices})
+    return Rule(**{**fields, "prefer": choices, "stale_if": Expiry(**fields.get("stale_if", {}))})
 
 
 def validate(guard: Guard) -> None:
@@ -106,13 +123,22 @@ def _fault(rule: Rule) -> str | None:
         return ": give either `prefix` or `regex`"
     if not (rule.instead or rule.replace or (rule.message and not rule.fix)):
         return ": say what works, with `instead`, `replace` or (without `fix`) `message`"
+    if rule.stale_if.holds and not rule.stale_if.file:
+        return ".stale_if.file: this key is required"
     try:
         shlex.split(rule.prefix)
-        re.compile(f"(?:{rule.regex})")
     except ValueError as error:
         return f".prefix: not a shell command ({error})"
+    return _bad_regex("regex", f"(?:{rule.regex})") or _bad_regex(
+        "stale_if.holds", rule.stale_if.holds
+    )
+
+
+def _bad_regex(field: str, regex: str) -> str | None:
+    try:
+        re.compile(regex)
     except re.error as error:
-        return f".regex: not a regular expression ({error})"
+        return f".{field}: not a regular expression ({error})"
     return None
 
 

@@ -46,6 +46,19 @@ class PythonImportsDetector:
     def targets(self, guard: Guard) -> Collection[str]:
         return (".py",)
 
+    def understands(self, source: Source) -> bool:
+        """An unclosed string can hide imports, so a broken file's baseline is kept."""
+        import ast
+        import warnings
+
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                ast.parse(source.text)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return False
+        return True
+
     def scan(
         self, source: Source, guards: Sequence[Guard], facts: ProjectFacts
     ) -> Iterator[Finding]:

@@ -11,9 +11,9 @@ from functools import cache
 # Standard in some Python other than the one running us. The project's may be any of them.
 _OTHER_VERSIONS = """
     __main__ _typeshed annotationlib compression test tomllib
-    aifc asynchat asyncore audioop binhex cgi cgitb chunk crypt distutils dummy_threading formatter
-    imghdr imp lib2to3 macpath mailcap msilib nis nntplib ossaudiodev parser pipes smtpd sndhdr spwd
-    sre_compile sre_constants sre_parse sunau symbol telnetlib uu xdrlib
+    aifc asynchat asyncore audioop binhex cgi cgitb chunk crypt distutils dummy_threading
+    imghdr imp lib2to3 macpath mailcap msilib nis nntplib ossaudiodev pipes smtpd sndhdr spwd
+    sre_compile sre_constants sre_parse sunau telnetlib uu xdrlib
     BaseHTTPServer CGIHTTPServer ConfigParser Cookie HTMLParser Queue SimpleHTTPServer
     SimpleXMLRPCServer SocketServer StringIO Tkinter __builtin__ cPickle cStringIO cookielib
     copy_reg htmlentitydefs httplib tkFileDialog tkMessageBox urllib2 urlparse xmlrpclib

@@ -265,6 +265,18 @@ def test_literals_cover_every_rule_or_are_unknown(pip):
     assert not CommandDetector().literals(guard(PYTEST, {"regex": "a+", "instead": "b"}))
 
 
+def test_a_rule_ends_once_the_project_provides_the_command(scan, tmp_path):
+    rule = {"prefix": "make test", "instead": "make check"}
+    rule["stale_if"] = {"file": "Makefile", "holds": "^test:"}
+    facts = ProjectFacts(tmp_path / "project")
+    (facts.root / "Makefile").write_text("check:\n", "utf-8")
+    assert scan("make test", rule)
+    assert CommandDetector().stale(guard(rule), facts) == ""
+    (facts.root / "Makefile").write_text("check:\ntest: check\n", "utf-8")
+    assert not scan("make test", rule)
+    assert CommandDetector().stale(guard(rule), facts) == "Makefile now provides `make test`"
+
+
 def test_any_text_is_read_to_its_end(scan, python):
     pieces = [*"()'\"`\\$;&|<>{}#=~\n\0 ", "$(", "<<", "case a in ", "cd ", "sh -c ", "python "]
     chance = random.Random(1)

@@ -148,6 +148,11 @@ def test_the_finding_survives_reformatting_and_names_the_distribution(project):
     assert "`pyyaml`" in found.message
 
 
+def test_a_broken_file_is_not_understood():
+    assert PythonImportsDetector().understands(Source("a.py", "import ghost\nx = '\\d'"))
+    assert not PythonImportsDetector().understands(Source("a.py", "def broken(:"))
+
+
 def test_allow_excuses_a_module_and_is_validated(project):
     assert scan(project, "import bpy.ops", allow=["bpy"]) == []
     with pytest.raises(GuardError, match=r"guard\.allow"):
