@@ -85,12 +85,11 @@ guard:
       message: >-
         `$CALL` is returned as a coroutine, so the caller's `await` will not give its result.
         Put `await` before the call.
-    - needs: [asyncio, Async, aiohttp, aiofiles, asyncpg, [fastapi, async def], [starlette, async def]]
+    - needs: [import asyncio, from asyncio, AsyncClient, AsyncOpenAI, AsyncAnthropic, AsyncSession, aiohttp, aiofiles, asyncpg, [fastapi, async def], [starlette, async def]]
+      at: '(?:sleep|wait|wait_for|to_thread|_exec|_shell|_connection|get|put|post|patch|delete|request|join|acquire|json|text|read|write|body|accept|create|execute|commit|rollback|flush|refresh|scalars?|fetch(?:row|val)?)\('
       match:
         kind: call
-        fields:
-          function:
-            regex: '(sleep|wait|wait_for|to_thread|_exec|_shell|_connection|get|put|post|patch|delete|request|join|acquire|json|text|read|write|body|form|accept|create|execute|commit|rollback|flush|refresh|scalars?|fetch(row|val)?)$'
+        not: {inside: {kind: await}}
         calls:
           - ^asyncio\.(sleep|wait|wait_for|to_thread|open_connection|create_subprocess_(exec|shell))
           - ^asyncio\.(Queue\(\)\.(get|put|join)|Event\(\)\.wait|(Lock|Semaphore)\(\)\.acquire)

@@ -33,4 +33,4 @@ rules:
               $RESULT = $CALL
               ...
               <... $RESULT[...] ...>
-      - pattern-not-inside: $OUTER(..., <... $F(...) ...>, $OTHER, ...)
+      - pattern-not-regex: await [\w.]+\([^()]*\)(?![.\[])

@@ -11,7 +11,7 @@ rules:
           - pattern-inside: |
               async def $OUTER(...):
                   ...
-          - pattern-not-inside: "lambda ...: ..."
+          - pattern-not-inside: "lambda: ..."
           - pattern-not-regex: (?m)^([ \t]+)def .*\n(?:\1[ \t]+.*\n|\n)+
       - patterns:
           - pattern-inside: |

@@ -34,20 +34,32 @@ guard:
         any:
           - {kind: [string, concatenated_string], not: {has: {kind: interpolation}}}
           - {kind: call, fields: {function: {regex: '(dumps|to_json|dump_json)$'}}}
+          - {kind: attribute, regex: '\.(geo)?json$'}
           - {kind: call, regex: '__file__|resources|pkgutil|\bfiles\('}
     # A decoder's own contract is to raise, and its callers are the ones to catch.
     in-decoder:
       function:
         fields: {name: {regex: '^_*(json|loads?|decode|deseriali[sz]e\w*|(from|to)_(json|python)\w*|json_loads?)$'}}
-      inside: {kind: class_definition, stopBy: end}
+      any: [{inside: {kind: class_definition, stopBy: end}}, {arguments: {"**": {}}}]
+    # A file that also writes JSON is taken to read its own, unless the text came from outside.
+    reads-back:
+      not:
+        any:
+          - regex: &outside '(?i)load\(|read|recv|body|text|content|stdin|input|argv|env|out|message|msg|line|payload|reply|resp|raw|request|\.get\('
+          - arguments: {"0": {some_value: {regex: *outside}}}
+      in_file: {kind: call, fields: {function: {regex: '(json\.dumps|to_json)$'}}}
   rules:
-    - screen: 'json\.loads?\b|json (import|as) '
+    - screen: ['json\.loads?\b', 'json import [^\n]*load', 'json import \(', 'json as ']
       match:
         kind: call
-        fields: {function: {regex: 'load|^\w+$'}}
+        fields: {function: {regex: 'load|parse|decode|json'}}
         calls: ^(json|simplejson|ujson|orjson)\.loads?
         matches: unhandled
-        not: {any: [{arguments: {0|s|fp: {matches: own-text}}}, {matches: in-decoder}]}
+        not:
+          any:
+            - arguments: {0|s|fp: {matches: own-text}}
+            - matches: in-decoder
+            - matches: reads-back
         as: CALL
       message: >-
         `$CALL` raises on empty or malformed text. Catch `json.JSONDecodeError` and say where the

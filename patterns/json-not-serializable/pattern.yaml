@@ -12,7 +12,7 @@ match:
       literals: [not JSON ser, Object of type, keys must be str]
 guard:
   detector: ast-grep
-  needs: [json]
+  needs: [json.dump, json import, json as, json=]
   screen: 'datetime|[dD]ecimal|uuid|Path\b|\bset\b|numpy|dataclass|b64encode|\.encode\(|\{\w+(?:\.\w+|\[.*\])? for |\{"\w+", '
   utils:
     foreign:
@@ -48,7 +48,7 @@ guard:
           not: {earlier: {kind: assignment, fields: {left: {fields: {value: {as: DATA}}}, right: {regex: 'str|isoformat|list|sorted|float'}}}}
         - earlier: {kind: assignment, fields: {left: {fields: {value: {as: DATA}}}, right: {matches: holds-foreign}}}
   rules:
-    - needs: [dump]
+    - at: 'dumps?\('
       match:
         kind: call
         fields: {function: {regex: dump, as: DUMP}}

@@ -21,7 +21,7 @@ match:
 guard:
   detector: ast-grep
   needs: [environ]
-  screen: 'environ\s*\[|environ as |= *os\.environ\b(?!\.get)'
+  screen: ['environ\s*\[', 'environ as ', 'os\.environ(\.copy\(\))?\n']
   utils:
     environment: {resolves: [os.environ, os.environ.copy(), os.environ.keys()]}
     asks:

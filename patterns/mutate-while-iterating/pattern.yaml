@@ -13,7 +13,9 @@ match:
 guard:
   detector: ast-grep
   needs: ["for "]
-  screen: ' in (?:enumerate\()?([\w.\[\]"'']+?)(?:\.(?:items|keys|values)\(\))?\)?:[\s\S]{0,1500}?(?:del \1\[|\s\1\[.*\] *\+?= |\b\1\.(?:remove|discard|pop|clear|add|insert|update|setdefault|append|extend))|\.(?:pop|remove|discard)\(\w+\) for '
+  screen:
+    - ' in (?:enumerate\()?([\w.\[\]"'']+?)(?:\.(?:items|keys|values)\(\))?\)?:[^\n]*\n( +)(?:[^\n]*\n+\2){0,60}?[^\n]*?(?:del \1\[|(?<= )\1\[.*\] *\+?= |\b\1\.(?:remove|discard|pop|clear|add|insert|update|setdefault|append|extend))'
+    - '\.(?:pop|remove|discard)\(\w+\) for '
   utils:
     view:
       any:
@@ -44,7 +46,8 @@ guard:
           - {as: KEY, guarded: {pattern: $KEY in $BOX}}
           - {kind: string, not: {has: {kind: interpolation}}}
   rules:
-    - match:
+    - at: ['\.(?:remove|discard|pop|clear|add|insert|update|setdefault|append|extend)\w*\(', 'del ', '\] *\+?=']
+      match:
         kind: [call, delete_statement, assignment, augmented_assignment]
         any:
           - fields:

@@ -20,14 +20,25 @@ guard:
   detector: ast-grep
   when: {package: python, below: "3.15"}
   needs: [open(, _text(, TemporaryFile(]
-  screen: '(?:open|read_text|write_text|TemporaryFile)\((?![^()]*(?:["''][rwax+]*b\+?["'']|encoding=[^N]))'
   utils:
     text-mode: {value: {kind: string, regex: '^.[rwaxt+]+.$'}}
     text-unless-binary:
       any: [{not: {arguments: {1|mode: {}}}}, {arguments: {1|mode: {matches: text-mode}}}]
     given: {not: {kind: none}}
+    escaped-json: {kind: call, calls: [json.dump, json.dumps], not: {arguments: {ensure_ascii|**: {}}}}
+    ascii:
+      value:
+        any:
+          - matches: escaped-json
+          - kind: string
+            not: {any: [{has: {kind: interpolation}}, {regex: '[^\x00-\x7f]|\\[uUNx]'}]}
+    gets-ascii:
+      any:
+        - inside: {kind: argument_list, inside: {matches: escaped-json}}
+        - inside: {regex: '\.write$', inside: {arguments: {0: {matches: ascii}}}}
   rules:
-    - match:
+    - at: '(?:open|read_text|write_text|TemporaryFile)\((?![^()]*(?:["''][rwax+]*b\+?["'']|encoding=[^N]))'
+      match:
         kind: call
         fields: {function: {regex: '(open|read_text|write_text|TemporaryFile)$', as: OPEN}}
         not: {arguments: {encoding|**|*args: {matches: given}}}
@@ -47,10 +58,15 @@ guard:
                 not: {calls: '^(?!pathlib\.|<local>\.\w+\(\)\.\w+\.|.*__truediv__).*'}
           - not:
               any:
-                - arguments: {0: {regex: 'devnull|^.?./(dev|proc|sys)/|(?i:pid_?(file|path))'}}
+                - arguments: {0: {some_value: {regex: 'devnull|^.?./(dev|proc|sys)/'}}}
+                - regex: '(?i)(\b|_)(pid|lock|marker|sha|hash|commit|ref|revision|cert|key|token)_?(file|path|name)*[.,)]'
+                - path: '(^|/)(tests?/|test_[^/]*$)|_test\.py$'
                 - inside: {kind: attribute, regex: '\.close$'}
+                - {regex: '\.write_text\(', arguments: {0: {matches: ascii}}}
+                - inside: {kind: as_pattern}
+                  not: {used: {kind: identifier, not: {matches: gets-ascii}}}
+                  used: {kind: identifier}
                 - inside: {kind: with_statement, stopBy: {kind: block}, fields: {body: {regex: '^pass$'}}}
-                - {regex: '\.write_text\(\s*(''[ -&(-\[\]-~]*''|"[ !#-\[\]-~]*")\s*\)$'}
           - any: [{inside: {kind: with_statement, stopBy: {kind: block}, as: BLOCK}}, {}]
       crash_at: [uses, BLOCK]
       message: >-

@@ -85,23 +85,31 @@ guard:
           - {kind: call, regex: '\.(isin|isna|notna|isnull|notnull|between|contains)\('}
   rules:
     - needs: [pandas]
-      screen: '(?:import|from) pandas\b'
+      screen: ['import pandas\b', 'from pandas\b']
+      at: &operands
+        - '\b(?:if|elif|while|assert|not|and|or|bool)\b[\s(]*(?=[^\s(])(?!not\b).'
+        - '[\w"''\])](?=[\s)]*\s(?:and|or)\b)'
+        - '<(?=[^<\n]*<)'
       match:
-        kind: &operands [identifier, attribute, subscript, call, comparison_operator, binary_operator, unary_operator]
+        kind: [identifier, attribute, subscript, call, comparison_operator, binary_operator, unary_operator]
         matches: tested
         all: [{matches: labelled}]
       message: &mend >-
         `$VALUE` holds many values, so it is neither true nor false. Join masks with `&`, `|` and
         `~`, or ask `.empty`, `.any()`, `.all()` or `is None`.
-    - needs: [numpy]
-      screen: '\.(?:ndarray|array|asarray|arange|linspace|zeros|ones|loadtxt)\b|NDArray'
-      match: {kind: [identifier, comparison_operator], matches: tested, all: [{matches: array}]}
+    - needs: [import numpy, from numpy]
+      screen: ['\.(?:ndarray|array|asarray|arange|linspace|zeros|ones|loadtxt)\b', NDArray]
+      at: *operands
+      match:
+        kind: [identifier, comparison_operator]
+        not: {path: '(^|/)(tests?/|test_[^/]*$)|_test\.py$'}
+        all: [{matches: tested}, {matches: array}]
       level: warning
       message: >-
         `$VALUE` is an array, which is neither true nor false unless it has one element. Join masks
         with `&` and `|`, or ask `.size`, `.any()`, `.all()` or `is None`.
-    - needs: [" and ", " or "]
-      screen: '(\w+)(?:\.loc)?\[\s*\(?\s*\1[\[.]'
+    - screen: '\[\s*\(?\s*\w+(?:\[[^][\n]+\]|\.\w+)(?: *[<>=!]|\.(?:is|not|str|between))[^\n]*\s+(?:and|or)\s'
+      at: ' (?:and|or)\b'
       match:
         kind: boolean_operator
         inside:
@@ -113,7 +121,7 @@ guard:
       level: warning
       message: *mend
     - needs: [pandas]
-      screen: '(?:if|not|or|and) \(?\w*df\b'
+      at: '\b(?:if|elif|not|or|and) \(?(?:\w*df\w*|dataframe)\b'
       match:
         kind: [identifier, comparison_operator]
         matches: tested

@@ -19,8 +19,10 @@ rules:
           - pattern: "if $FRAME: ..."
           - patterns:
               - pattern-either:
-                  - pattern: "if $MASK: ..."
-                  - pattern: $MASK and $OTHER
-                  - pattern: $MASK or $OTHER
-              - metavariable-regex: {metavariable: $MASK, regex: '^\(?\w+\[[^\[\]]+\] *([<>]=?|[=!]=) *[^ ]+$'}
-              - metavariable-pattern: {metavariable: $MASK, pattern: "$FRAME[...]"}
+                  - pattern: $FRAME[...] > $VALUE
+                  - pattern: $FRAME[...] >= $VALUE
+                  - pattern: $FRAME[...] < $VALUE
+                  - pattern: $FRAME[...] <= $VALUE
+                  - pattern: $FRAME[...] == $VALUE
+                  - pattern: $FRAME[...] != $VALUE
+              - pattern-regex: '\b(el)?if \K\w+\[[^()\n]*(?=:)|\w+\[[^\[\]]+\] *[<>=!]+ *[^ ()]+(?=\)? (and|or) )'

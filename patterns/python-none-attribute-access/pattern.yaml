@@ -53,11 +53,15 @@ guard:
         - not:
             any:
               - resolves: '^(?!<local>\.\w+\(\)\.\w+$).*'
-              - regex: '(?i)(session|client|http|api|app|queue|objects|query|driver|registry|pool|context)\w*(\(\))?$|^self$'
+              - regex: '(?i)(session|client|http|api|app|queue|objects|query|driver|connection|pool|context)\w*(\(\))?$|^self$'
           inside: {inside: {arguments: {"0": {not: {value: {regex: '(?i)/|url|endpoint'}}}}}}
   rules:
     - needs: [".get("]
-      screen: '\.get\((?:[^(),]|\([^()]*\))+(?:, *(?:None)?\s*)?\)(?:\s*[.\[]|:|[ \t]*(?:#.*)?\n(?!\s*if ))'
+      at:
+        - '\.get\((?=(?:[^(),]|\([^()]*\))+(?:, *(?:None)?\s*)?\)(?:\s*[.\[]|[ \t]*[]):#\n]| if ))'
+      screen:
+        - '\.get\((?:[^(),]|\([^()]*\))+(?:, *(?:None)?\s*)?\)(?:\s*[.\[]|:)'
+        - '\n *([\w.]+)(?:: [^=\n]+)? = [^\n]+\.get\([^\n]*\n(?!\s*if (?:not )?\1\b(?![.\[]))[\s\S]{0,1000}?(?:\b\1[.\[]| in \1\b|= \1\n)'
       match:
         kind: call
         fields: {function: {kind: attribute, regex: '\.get$', fields: {object: {as: MAPPING}}}}
@@ -74,8 +78,8 @@ guard:
       message: >-
         `$MAPPING.get($KEY)` is None for a missing key, and `$USE` then fails. Give a default, or
         check for None first.
-    - needs: [match(, search(, getenv(, which(, fetchone(, fetchrow(, first(), last(), _or_none(, find(, select_one(, "None)"]
-      screen: '(?:match|search|getenv|which|fetchone|fetchrow|first|last|_or_none|find|select_one|next)\('
+    - needs: [[import re, match(], [import re, search(], from re import, getenv(, which(, fetchone(, fetchrow(, .first(), .last(), _or_none(, bs4, xml, soup., [next(, "None)"]]
+      at: '(?:match|search|getenv|which|fetchone|fetchrow|first|last|_or_none|find|select_one|next)\('
       match:
         kind: call
         fields: {function: {regex: '(match|search|getenv|which|fetchone|fetchrow|first|last|_or_none|find|select_one|next)$'}}
@@ -94,8 +98,9 @@ guard:
       crash_at: [USE]
       message: >-
         `$CALL` is None when it finds nothing, and `$USE` then fails. Check for None first.
-    - needs: [.sort(, .reverse(), .append(, .extend(, .update(, shuffle(]
-      screen: '(?:= *|in )[\w.]+\.(?:sort|reverse|append|extend|update|shuffle)\(|\.(?:sort|reverse)\(\)[.\[]'
+    - at:
+        - '= [\w.]+\.(?:sort|reverse|append|extend|update|shuffle)\('
+        - '\.(?:sort|reverse)\((?=[^()\n]*\)[.\[:])'
       match:
         kind: call
         fields: {function: {regex: '(sort|reverse|append|extend|update|shuffle)$'}}
@@ -108,7 +113,8 @@ guard:
       message: >-
         `$CALL` works in place and returns None, so `$USE` fails. Call it on a line of its own.
     - needs: [return None, "| None:", "-> Optional["]
-      screen: '(?m)^[ \t]*(?:async )?def (\w+)\([^)]*\)(?: -> (?:Optional\[|[^:\n]+\| None:)|:\n(?:(?![ \t]*def ).*\n){0,25}?[ \t]*return None\n)'
+      screen: 'def (\w*(?:find|lookup|get|load|fetch|parse|search|first)\w*)\([^)]*\)(?: -> (?:.?Optional\[|[^:\n]+\| None.?:)|:\n(?:(?![ \t]*def ).*\n){0,25}?[ \t]*return None\n\n)'
+      at: '(?:find|lookup|get|load|fetch|parse|search|first)\w*\('
       match:
         kind: call
         fields: {function: {regex: '^(self\.)?\w*(find|lookup|get|load|fetch|parse|search|first)\w*$'}}
@@ -120,31 +126,30 @@ guard:
                   kind: function_definition
                   not: {regex: '^async|\byield\b'}
                   any:
-                    - fields: {return_type: {regex: '^.?(Optional\[|None \|)|\| None.?$'}}
+                    - fields: {return_type: {regex: '^["'']?(Optional\[|None \|)|\| None["'']?$'}}
                     - not: {fields: {return_type: {}}}
                       fields: {body: {regex: '\n\s*return None$'}}
         as: CALL
       crash_at: [USE]
       message: >-
         `$CALL` can return None, and `$USE` then fails. Check for None first.
-    - needs: ["=None", "= None"]
-      screen: '[(,]\s*(\w+)(?:: [^=\n()]+)? ?= ?None[^()]*\)[^:\n()]*:\n(?:(?!\1\b)[\s\S]){0,400}?\b\1[.\[]'
+    - at:
+        - '\ndef [a-z]\w*\([^)]*?\b(\w+) ?= ?None(?=[^)]*\)[^:\n]*:\n(?:(?!\b\1\b)[\s\S]){0,600}?\b\1[.\[])'
+        - '\| None(?=[,)]| = None[,)])'
+        - ': Optional\['
       match:
-        kind: [default_parameter, typed_default_parameter]
-        fields: {value: {kind: none}, name: {as: PARAMETER}}
-        function:
-          fields: {name: {regex: '^([^_]|__init__)'}}
-          not: {decorated: "*"}
-          has:
-            kind: identifier
-            stopBy: end
-            as: PARAMETER
-            value: {kind: [default_parameter, typed_default_parameter]}
-            not: {guarded: {}}
-            matches: unchecked
+        kind: [default_parameter, typed_default_parameter, typed_parameter]
+        any:
+          - fields: {value: {kind: none}}
+          - fields: {type: {regex: '^(Optional\[|None \|)|\| None$'}}
+        has:
+          kind: identifier
+          nthChild: 1
+          as: PARAMETER
+          used: {matches: unchecked, not: {guarded: {}}}
       report: USE
       message: >-
-        `$PARAMETER` defaults to None, and `$USE` then fails. Check for None first, or make the
+        `$PARAMETER` may be None, and `$USE` then fails. Check for None first, or make the
         argument required.
 proof:
   toolchain: python

@@ -18,7 +18,7 @@ match:
 guard:
   detector: ast-grep
   needs: [requests, httpx, aiohttp, urlopen, openai, anthropic]
-  screen: '(?:import|from) (?:requests|httpx|aiohttp|openai|anthropic)\b|urlopen'
+  screen: ['import (?:requests|httpx|aiohttp|openai|anthropic)\b', 'from (?:requests|httpx|aiohttp|openai|anthropic)\b', urlopen]
   utils:
     request:
       kind: call

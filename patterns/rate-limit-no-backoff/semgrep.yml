@@ -23,7 +23,9 @@ rules:
               - pattern-inside: |
                   for $ITEM in $ITEMS:
                       ...
-              - pattern-not-regex: (?m)^[ \t]*for .*
+              - pattern-not-inside: |
+                  for $ITEM in <... $CLIENT.$METHOD(...) ...>:
+                      ...
           - pattern-inside: |
               while $CONDITION:
                   ...

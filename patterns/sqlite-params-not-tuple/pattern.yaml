@@ -23,6 +23,7 @@ match:
 guard:
   detector: ast-grep
   needs: [[.execute, "?"]]
+  screen: '\?(?<=[=(<> ,]\?)'
   utils:
     query:
       value:

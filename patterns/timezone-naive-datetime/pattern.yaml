@@ -17,7 +17,7 @@ match:
 guard:
   detector: ast-grep
   needs: [datetime, Timestamp]
-  screen: '\.(?:now|utcnow|today|fromtimestamp|utcfromtimestamp)\b|timezone\.utc|UTC|utc=True|ZoneInfo'
+  screen: ['\.(?:now|utcnow|today|fromtimestamp|utcfromtimestamp|utc|UTC)\b', '=UTC', 'utc=True', ZoneInfo]
   utils:
     utc-clock:
       kind: call
@@ -88,7 +88,7 @@ guard:
       message: >-
         `$NAIVE` has no time zone and `$AWARE` has one, so this raises TypeError. Give both a
         zone, as in `datetime.now(timezone.utc)`.
-    - needs: [now(, today(, fromtimestamp(]
+    - needs: [now(), today(), fromtimestamp(]
       match:
         kind: [comparison_operator, binary_operator]
         matches: mixing
@@ -110,6 +110,7 @@ guard:
         `$NAIVE` is UTC with no time zone attached, and cannot be compared with a datetime that has
         one. Pass `timezone.utc` to `datetime.now()` or `datetime.fromtimestamp()`.
     - needs: [timezone.utc, UTC, ZoneInfo, pytz, timezone.now]
+      at: '\.(?:now\(\)|today\(|fromtimestamp\()'
       match:
         kind: call
         matches: clock

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -71,6 +71,8 @@ class Document:
         """The utils that are being tried, each with its node."""
         self._parents: dict[SgNode, SgNode | None] = {}
         self._by_kind: dict[str, list[SgNode]] = {}
+        self._below: dict[tuple[str, SgNode], list[SgNode]] = {}
+        self._children: dict[SgNode, tuple[list[SgNode], list[int]]] = {}
         self._starts: dict[str, list[int]] = {}
 
     # What a language overrides.
@@ -150,6 +152,11 @@ class Document:
 
     def of_kind(self, kind: str, within: SgNode | None = None) -> list[SgNode]:
         """The named nodes of a kind in source order, in the file or in the span of `within`."""
+        if kind not in self._by_kind and within is not None and within != self.root:
+            if (kind, within) not in self._below:
+                known = has_kind(grammar_of(self.path), kind)
+                self._below[kind, within] = within.find_all(kind=kind) if known else []
+            return self._below[kind, within]
         if kind not in self._by_kind:
             self._index(self.common_kinds if kind in self.common_kinds else [kind])
         nodes = self._by_kind[kind]
@@ -167,6 +174,20 @@ class Document:
         if known := [kind for kind in kinds if has_kind(grammar, kind)]:
             for node in self.root.find_all(any=[{"kind": kind} for kind in known]):
                 self._by_kind[node.kind()].append(node)
+
+    def covering(self, offset: int) -> list[SgNode]:
+        """The named nodes that hold a character, outermost first. No walk of the tree is needed."""
+        nodes = [node := self.root]
+        while True:
+            if node not in self._children:
+                children = node.named_children()
+                self._children[node] = children, [start(child) for child in children]
+                self._parents.update(dict.fromkeys(children, node))
+            children, starts = self._children[node]
+            index = bisect_right(starts, offset) - 1
+            if index < 0 or end(children[index]) <= offset:
+                return nodes
+            nodes.append(node := children[index])
 
     def parent(self, node: SgNode) -> SgNode | None:
         # tree-sitter finds a parent by walking down from the root.

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from immunize_astgrep.spec import Captures, Spec
 
 _VARIABLE = re.compile(r"(\$+)([A-Z_][A-Z0-9_]*)")
+_COMMENT = re.compile(r"#|//|/\*")
 
 
 def complaint(error: BaseException) -> str:
@@ -96,7 +97,18 @@ class CodePattern:
 
 def same(one: SgNode | list[SgNode] | str, other: SgNode | list[SgNode] | str) -> bool:
     """Whether two captures are the same code, formatting aside."""
+    if not isinstance(one, (list, str)) and not isinstance(other, (list, str)):
+        # Most comparisons are settled by the letters alone, which spares the tokens.
+        first, second = one.text(), other.text()
+        if first == second:
+            return True
+        if _letters(first) != _letters(second) and not _COMMENT.search(first + second):
+            return False
     return _spelling(one) == _spelling(other)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text)).lower()
 
 
 def _spelling(value: SgNode | list[SgNode] | str) -> str:

@@ -61,9 +61,9 @@ def _named(doc: PythonDocument, names: Names, rest: list[str], hops: int) -> Def
         return _through(doc, defined, steps[1:], hops)
     dots = name[: len(name) - len(name.lstrip("."))]
     for count in range(len(steps) - 1, -1 if dots else 0, -1):
-        if all(step.isidentifier() for step in steps[: count + 1]):
-            if other := doc.imported(dots + ".".join(steps[:count])):
-                return _exported(other, steps[count:], hops - 1)
+        is_dotted = all(step.isidentifier() for step in steps[: count + 1])
+        if is_dotted and (other := doc.imported(dots + ".".join(steps[:count]))):
+            return _exported(other, steps[count:], hops - 1)
     return None
 
 

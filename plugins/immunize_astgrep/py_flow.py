@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
 CATCH_ALL = frozenset({"", "Exception", "BaseException"})
+_SIMPLE = ("assert_statement", "expression_statement")
 _FALLBACKS = {"ImportError", "ModuleNotFoundError", "AttributeError"}
 _EXPECTS = r"(?:\w+\.)*(?:raises|warns|assert_?[Rr]aises\w*|assertWarns\w*)\s*\("
 _VERSION_CHECK = (
@@ -61,16 +62,14 @@ def earlier_conditions(doc: Document, node: SgNode) -> Iterator[SgNode]:
 
 def _settled(doc: Document, statement: SgNode) -> Iterator[SgNode]:
     kind = statement.kind()
-    if kind == "assert_statement" or (
-        kind == "expression_statement" and re.match(r"(\w+\.)?assert", statement.text())
-    ):
+    if kind in _SIMPLE and re.match(r"(\w+\.)?assert", statement.text()):
         yield statement
     elif kind == "while_statement":
         yield parts(statement)[0]
     elif kind == "if_statement":
         clauses = [statement, *statement.field_children("alternative")]
         blocks = [clause.field("consequence") or clause.field("body") for clause in clauses]
-        if doc.of_kind("assignment", statement) or any(map(_leaves, blocks)):
+        if any(map(_leaves, blocks)) or doc.of_kind("assignment", statement):
             yield from filter(None, (clause.field("condition") for clause in clauses))
     elif kind in ("with_statement", "try_statement"):
         for inner in parts(statement.field("body")):

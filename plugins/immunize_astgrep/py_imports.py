@@ -56,10 +56,10 @@ def _uses(
         ):
             chain.append(node := above)
         for link in reversed(chain):
-            if parts(link)[-1].text() in last_names and (name := _sole_name(doc, link)):
-                if name in names and name not in imported:
-                    yield link, name
-                    break
+            name = _sole_name(doc, link) if parts(link)[-1].text() in last_names else ""
+            if name in names and name not in imported:
+                yield link, name
+                break
 
 
 def _sole_name(doc: PythonDocument, node: SgNode) -> str:

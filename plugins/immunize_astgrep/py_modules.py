@@ -5,27 +5,31 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary, proxy
 
 if TYPE_CHECKING:
     from immunize_core import ProjectFacts
 
-_IMPORT = re.compile(r"import[ \t]*(\([^)]*\)|(?:\\\n|[^\n#;])*)")
-_FROM = re.compile(r"(?:^|[;:])\s*(?:from[ \t]*([\w.]+)[ \t]*)?$")
+_IMPORT = re.compile(r"import(?=[ \t(])[ \t]*(\([^)]*\)|[^\n#;]*(?:(?<=\\)\n[^\n#;]*)*)")
+_FROM = re.compile(r"(?:.*[;:])?\s*(?:from[ \t]*([\w.]+)[ \t]*)?")
 _ASYNC = re.compile(r"async[ \t]+def[ \t]+(\w+)")
 _HOPS = 2
 _BY_PROJECT: WeakKeyDictionary[ProjectFacts, Modules] = WeakKeyDictionary()
 
 
-def imports_in(text: str) -> Iterator[tuple[str, str, str]]:
+@lru_cache(maxsize=1)
+def imports_in(text: str) -> list[tuple[str, str, str]]:
     """Each import as (the module after `from`, the name, its alias). Docstrings may add some."""
+    imports = []
     for found in _IMPORT.finditer(text):
-        at = found.start()
-        if before := _FROM.search(text[max(text.rfind("\n", 0, at) + 1, at - 200) : at]):
-            for item in re.sub(r"#.*|[()\\]", " ", found[1]).split(","):
-                if words := item.split():
-                    yield before[1] or "", words[0], words[-1]
+        at, names = found.start(), found[1]
+        if before := _FROM.fullmatch(text[max(at - 200, 0) : at].rpartition("\n")[2]):
+            names = re.sub(r"#.*|[()\\]", " ", names) if "\n" in names or "(" in names else names
+            items = (item.split() for item in names.split(","))
+            imports += [(before[1] or "", words[0], words[-1]) for words in items if words]
+    return imports
 
 
 class Modules:
@@ -50,16 +54,20 @@ class Modules:
         """The project file that a module's name stands for in the importing file."""
         key = (module, importer.rpartition("/")[0])
         if key not in self._found:
-            self._found[key] = next(filter(self._is_file, self._candidates(*key)), None)
+            self._found[key] = next(filter(self._has, self._candidates(*key)), None)
         return self._found[key]
 
     def _candidates(self, module: str, folder: str) -> Iterator[str]:
         name = module.lstrip(".")
         for _ in range(len(module) - len(name) - 1):
             folder = posixpath.dirname(folder)
+        top = name.partition(".")[0]
         for root in self._search_path(folder) if name == module else [folder]:
+            first = f"{root}/{top}" if root else top
+            if top and not (self._has(first) or self._has(f"{first}.py")):
+                continue
             stem = "/".join(filter(None, [root, *name.split(".")]))
-            yield posixpath.join(stem, "__init__.py")
+            yield f"{stem}/__init__.py".lstrip("/")
             if name:
                 yield f"{stem}.py"
 
@@ -67,13 +75,13 @@ class Modules:
         """The folders above a file that are no packages, and their `src`."""
         if folder not in self._roots:
             parent = posixpath.dirname(folder)
-            is_package = folder and self._is_file(f"{folder}/__init__.py")
+            is_package = folder and self._has(f"{folder}/__init__.py")
             source = posixpath.join(folder, "src")
-            here = [] if is_package else [folder, *[source] * self._is_file(source)]
+            here = [] if is_package else [folder, *[source] * self._has(source)]
             self._roots[folder] = here + (self._search_path(parent) if parent != folder else [])
         return self._roots[folder]
 
-    def _is_file(self, path: str) -> bool:
+    def _has(self, path: str) -> bool:
         if path not in self._exists:
             self._exists[path] = self.facts.exists(path)
         return self._exists[path]

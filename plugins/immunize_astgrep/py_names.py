@@ -123,10 +123,9 @@ class Resolver:
     def _call(self, call: SgNode) -> Names:
         callee = call.field("function")
         values = self._doc.values(callee) if callee else ()
-        if len(values) == 1 and values[0].kind() == "function_definition":
-            if names := self.result(values[0]):
-                return names
-        return _extend(self.expression(callee), "()")
+        is_local = len(values) == 1 and values[0].kind() == "function_definition"
+        names = self.result(values[0]) if is_local else None
+        return names or _extend(self.expression(callee), "()")
 
     def result(self, function: SgNode) -> Names:
         """What calling a function gives or, for a context manager, what `with` binds."""

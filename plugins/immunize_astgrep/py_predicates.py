@@ -86,7 +86,7 @@ def _makes_coroutine(doc: PythonDocument, call: SgNode) -> bool:
 def may_leave_coroutine(doc: PythonDocument) -> bool:
     """Whether the text calls the name of an `async def` with no `await` or `def` before it."""
     text = doc.text
-    for name in doc.async_names:
+    for name in (name for name in doc.async_names if not name.startswith("__")):
         at = -1
         while (at := text.find(f"{name}(", at + 1)) >= 0:
             before = text[max(at - 60, 0) : at].rpartition("\n")[2]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -58,20 +58,19 @@ class Scopes:
         self._bound: dict[tuple[SgNode, str], list[Binding]] = {}
         self._reaching: dict[tuple[SgNode, str], list[Binding]] = {}
 
-    @cached_property
-    def _identifiers(self) -> dict[str, list[SgNode]]:
-        found = defaultdict(list)
-        for node in self._doc.of_kind("identifier"):
-            found[node.text()].append(node)
-        return found
-
     def named(self, name: str, within: SgNode | None = None) -> list[SgNode]:
         """Every identifier so spelled, whatever its role."""
-        nodes = self._identifiers.get(name, [])
-        if within is None:
-            return nodes
-        first, last = (bisect_left(nodes, edge(within), key=start) for edge in (start, end))
-        return nodes[first:last]
+        doc = self._doc
+        at, last = (start(within), end(within)) if within else (0, len(doc.text))
+        found = []
+        while name and (at := doc.text.find(name, at, last)) >= 0:
+            after = at + len(name)
+            if not (doc.text[at - 1 : at].isidentifier() or doc.text[after : after + 1].isalnum()):
+                node = doc.covering(at)[-1]
+                if node.kind() == "identifier" and node.text() == name:
+                    found.append(node)
+            at = after
+        return found
 
     def is_read(self, node: SgNode) -> bool:
         """Whether the identifier reads a variable, as opposed to binding one or naming a member."""
@@ -121,7 +120,7 @@ class Scopes:
     def _declarations(self) -> dict[str, list[SgNode]]:
         found = defaultdict(list)
         for word in ("global", "nonlocal"):
-            if f"{word} " in self._doc.text:
+            if re.search(rf"{word} \w+[,;\n ]", self._doc.text):
                 for statement in self._doc.of_kind(f"{word}_statement"):
                     for name in parts(statement):
                         found[name.text()].append(statement)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from immunize_astgrep import py_flow, py_imports
@@ -27,11 +27,10 @@ class PythonDocument(Document):
     functions = FUNCTIONS
     ecosystem = "python"
     predicates = PREDICATES
-    screens: ClassVar[Mapping[str, Callable[[Any], bool]]] = {"coroutine": may_leave_coroutine}
-    common_kinds = (
-        *("identifier", "call", "assignment", "for_statement", "return_statement", "yield"),
-        *("wildcard_import", "global_statement", "nonlocal_statement", *IMPORTS),
-    )
+    screens: ClassVar[Mapping[str, Callable[[Any], bool]]] = {
+        "coroutine": attrgetter("may_leave_coroutine")
+    }
+    common_kinds = ("call", *IMPORTS)
 
     @cached_property
     def scopes(self) -> Scopes:
@@ -46,21 +45,23 @@ class PythonDocument(Document):
         return self.modules.async_names(self.path, self.text)
 
     @cached_property
+    def may_leave_coroutine(self) -> bool:
+        return may_leave_coroutine(self)
+
+    @cached_property
     def imports(self) -> list[SgNode]:
         return sorted((node for kind in IMPORTS for node in self.of_kind(kind)), key=start)
 
     @cached_property
     def star_imports(self) -> list[str]:
-        statements = filter(None, map(self.parent, self.of_kind("wildcard_import")))
+        stars = self.of_kind("wildcard_import") if "import *" in self.text else []
+        statements = filter(None, map(self.parent, stars))
         return [parts(statement)[0].text() for statement in statements]
 
     @cached_property
     def _imported_roots(self) -> set[str]:
-        return {(source or name).partition(".")[0] for source, name, _ in imports_in(self.text)}
-
-    @cached_property
-    def _words(self) -> set[str]:
-        return set(re.findall(r"\w+", self.text))
+        imports = imports_in(self.text)
+        return {(source or name).partition(".")[0] for source, name, _ in imports}
 
     @cached_property
     def _resolved(self) -> dict[SgNode, Sequence[str]]:
@@ -138,7 +139,7 @@ class PythonDocument(Document):
         target = holder.child(0) if holder.kind() in ("assignment", "named_expression") else None
         if alias := holder.field("alias"):
             target = alias.child(0)
-        binding = self.scopes.binding(target) if target and target != node else None
+        binding = self.scopes.binding(target or node)
         if binding is None or binding.node.kind() not in ("identifier", "attribute"):
             return []
         return [read for read in self._reads(binding) if binding in self.bindings(read)]
@@ -153,7 +154,7 @@ class PythonDocument(Document):
 
     def may_refer(self, names: Mapping[str, Collection[str]]) -> bool:
         return any(
-            name.rpartition(".")[2] in self._words
+            _has_word(self.text, name.rpartition(".")[2])
             for root in self._imported_roots.intersection(names)
             for name in names[root]
         )
@@ -199,6 +200,15 @@ class PythonDocument(Document):
             if above.kind() in ("block", "module"):
                 break
             yield above.range().start.line + 1
+
+
+def _has_word(text: str, word: str) -> bool:
+    at = -1
+    while (at := text.find(word, at + 1)) >= 0:
+        after = text[at + len(word) : at + len(word) + 1]
+        if not (text[at - 1 : at].isidentifier() or after.isalnum() or after == "_"):
+            return True
+    return False
 
 
 DOCUMENT = PythonDocument

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _OUTCOME_KEYS = ("when", "level", "fix")
 _KEYS = (
     *("match", "names", "table", "key", "message", "report", "crash_at", "fix_if"),
-    *("needs", "screen", "languages", *_OUTCOME_KEYS),
+    *("needs", "screen", "at", "languages", *_OUTCOME_KEYS),
 )
 
 
@@ -76,9 +76,11 @@ class Rule:
         kind = type(doc)
         if not all(screen(doc) for key, screen in kind.screens.items() if key in self._required):
             return
+        if (places := self._screen.places(doc)) == []:
+            return
         if kind not in self._compiled:
             self._compiled[kind] = _Compiled(self._spec, self._guard, kind)
-        yield from self._compiled[kind].findings(doc, guard)
+        yield from self._compiled[kind].findings(doc, guard, places)
 
     @cached_property
     def _required(self) -> Collection[str]:
@@ -99,8 +101,8 @@ class _Compiled:
     ) -> None:
         self.compiler = compiler = Compiler(guard.get("utils"), kind.predicates, grammars)
         self.spec = spec = Spec(raw.value, raw.path, compiler)
-        if "names" in spec and ("table" in spec or "key" in spec):
-            spec.fail("`names` is looked up by qualified name; drop `table` and `key`")
+        if "names" in spec and ("table" in spec or "key" in spec or "at" in spec):
+            spec.fail("`names` is looked up by qualified name; drop `table`, `key` and `at`")
         self.by_name = "names" in spec
         self.table = spec.get("names") or (spec["table"] if "key" in spec else spec.get("table"))
         self.test = spec["match"].test() if "match" in spec or not self.by_name else None
@@ -124,8 +126,10 @@ class _Compiled:
             if name not in known:
                 place.fail(f"nothing captures ${name}; use it in a `pattern` or an `as`")
 
-    def findings(self, doc: Document, guard: Guard) -> Iterator[tuple[SgNode, Finding]]:
-        for node, name in self._candidates(doc):
+    def findings(
+        self, doc: Document, guard: Guard, places: list[SgNode] | None
+    ) -> Iterator[tuple[SgNode, Finding]]:
+        for node, name in self._candidates(doc, places):
             try:
                 result = self._judge(doc, guard, node, name)
             except RecursionError:
@@ -133,9 +137,11 @@ class _Compiled:
             if result:
                 yield result
 
-    def _candidates(self, doc: Document) -> Iterable[tuple[SgNode, str]]:
+    def _candidates(
+        self, doc: Document, places: list[SgNode] | None
+    ) -> Iterable[tuple[SgNode, str]]:
         if self.search:
-            return ((node, "") for node in self.search(doc, doc.root))
+            return ((node, "") for node in places or self.search(doc, doc.root))
         assert self.table
         return doc.references(self.table.mapping())
 

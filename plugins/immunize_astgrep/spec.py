@@ -39,10 +39,10 @@ class Spec:
         return child if key in self else child.fail("this key is required")
 
     def get(self, key: str) -> Spec | None:
-        return self[key] if key in self else None
+        return self[key] if key in self.mapping() else None
 
     def mapping(self) -> Mapping[str, Any]:
-        if not isinstance(self.value, Mapping):
+        if not isinstance(self.value, (dict, Mapping)):
             self.fail(f"expected a mapping of keys to values, not {self.value!r:.60}")
         return self.value
 

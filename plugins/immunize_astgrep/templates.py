@@ -70,15 +70,19 @@ def rewrite(
 
 def _narrowed(source: str, first: int, last: int, text: str) -> Edit:
     """Leave out what stays the same, so that a fix nested in this one can apply with it."""
-    from os.path import commonprefix
-
     old = source[first:last]
-    head = len(commonprefix([old, text]))
-    tail = len(commonprefix([old[head:][::-1], text[head:][::-1]]))
+    head = _shared(old, text)
+    tail = _shared(old[head:][::-1], text[head:][::-1])
     if head + tail == len(old):
         # Two insertions at one offset have no order, so an edit always replaces something.
         head, tail = (head - 1, tail) if head else (head, max(tail - 1, 0))
     return Edit(first + head, last - tail, text[head : len(text) - tail])
+
+
+def _shared(one: str, other: str) -> int:
+    """The length of the common start."""
+    differences = (i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differences, min(len(one), len(other)))
 
 
 def _text(doc: Document, value: SgNode | list[SgNode] | str) -> str:
