@@ -10,7 +10,7 @@ import pytest
 
 from immunize_core import Event, Project, Reply
 from immunize_core._dispatch import merge
-from tests.hosts.hooks import AGAIN, PATTERN, crash, log_of, send
+from tests.hosts.hooks import AGAIN, PATTERN, log_of, send
 from tests.support import IMMUNIZE
 
 LISTENER = """
@@ -149,31 +149,28 @@ def test_deny_beats_ask_and_ask_needs_someone_to_ask():
 
 
 @pytest.mark.parametrize("store", ["sqlite", "json"])
-def test_32_hooks_at_once_lose_nothing(repo, claude, store, monkeypatch):
+def test_32_hooks_at_once_lose_nothing(repo, claude, adopt, store, monkeypatch):
     monkeypatch.setenv("IMMUNIZE_STORE", store)
     monkeypatch.setenv("IMMUNIZE_HOOK_DEADLINE_SECONDS", "240")  # The machine may be busy.
-    error = f"Exit code 1\n{crash(repo)}"
-    failures = [claude.payload("PostToolUseFailure-bash-traceback", error=error) for _ in range(8)]
-    idle = [claude.payload("PostToolUse-bash-sed-edit") for _ in range(16)]
+    adopt()
+    paths = [str(repo.write(f"f{number}.py", AGAIN)) for number in range(4)]
+    edit, failure = "PostToolUse-write-create", "PostToolUseFailure-bash-traceback"
+    payloads = [claude.payload(edit, tool_input={"file_path": path}) for path in paths] * 2
+    payloads += [claude.payload(failure) for _ in range(6)]
+    payloads += [claude.payload("PostToolUse-bash-grep-no-match") for _ in range(18)]
 
-    def at_once(payloads):
-        def run(payload):
-            return repo.immunize("hook", "claude-code", stdin=json.dumps(payload)).stdout
+    def run(payload):
+        return repo.immunize("hook", "claude-code", stdin=json.dumps(payload)).stdout
 
-        with ThreadPoolExecutor(len(payloads)) as pool:
-            return list(pool.map(run, payloads))
-
-    assert all(PATTERN in reply for reply in at_once(failures[:4]))
-    paths = [repo.write(f"f{number}.py", AGAIN) for number in range(6)] * 2
-    edits = [
-        claude.payload("PostToolUse-write-create", tool_input={"file_path": str(p)}) for p in paths
-    ]
-    replies = at_once(edits + failures[4:] + idle)
-    assert sum(map(bool, replies[:12])) == 6
-    assert [path.name for path in repo.path.glob(".immunize/immunities/*")] == [PATTERN]
+    run(payloads[-1])  # Fills the caches.
+    with ThreadPoolExecutor(32) as pool:
+        replies = list(pool.map(run, payloads))
+    assert [sum(f"f{number}.py" in reply for reply in replies) for number in range(4)] == [1] * 4
+    assert sum("now has an immunity" in reply for reply in replies) == 1
+    assert sum("met it before" in reply for reply in replies) == 5
     with Project.open(repo.path) as project:
-        assert len(project.history.read("failure")) == 8
-        assert len(project.history.read("hit")) == 8 + 6
-    told = claude.stop()
-    assert all(path.name in told for path in paths)
+        assert [found.id for found in project.immunities()] == [PATTERN, "import-not-found-python"]
+        assert len(project.history.read("failure")) == 6
+        assert len(project.history.read("hit")) == 6 + 4
+    assert claude.stop().count(PATTERN) == 4
     assert log_of(repo) == ""
