@@ -166,8 +166,8 @@ class Shelves:
 def user_folder(kind: Literal["data", "cache"]) -> str:
     if sys.platform == "linux":  # What platformdirs answers; its import is a tenth of a recall.
         usual = "~/.local/share" if kind == "data" else "~/.cache"
-        base = os.environ.get(f"XDG_{kind.upper()}_HOME", "").strip() or os.path.expanduser(usual)
-        return os.path.join(base, "immunize")
+        base = os.environ.get(f"XDG_{kind.upper()}_HOME", "").strip()
+        return os.path.join(base if os.path.isabs(base) else os.path.expanduser(usual), "immunize")
     import platformdirs
 
     find = platformdirs.user_data_dir if kind == "data" else platformdirs.user_cache_dir

@@ -14,10 +14,11 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from immunize_core import Project
+from immunize_core import Event, Project
 from immunize_memory import Memory
 from immunize_memory._lesson import file_text, new_lesson
 from immunize_memory._words import STOP_WORDS
+from immunize_memory.listener import MemoryListener
 from tests.support import DATA, read_jsonl
 
 SPEED_QUERY = "retry the payment webhook when the request times out"
@@ -118,12 +119,23 @@ def quality(root):
         }
 
 
+def unasked(root):
+    """How many of the sample failures, which were not written for these lessons, bring one up."""
+    failures = read_jsonl(DATA / "failures.jsonl")
+    outputs = [failure.get("stdout", "") + failure.get("stderr", "") for failure in failures]
+    events = [Event("after_command", output=output, exit_code=1) for output in outputs]
+    with Project.open(root) as project:
+        replies = [MemoryListener().handle(event, project) for event in events]
+    return {"failures": len(replies), "with an antibody": sum(map(bool, replies))}
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder:
         for kind in ("CACHE", "CONFIG", "DATA"):
             os.environ[f"XDG_{kind}_HOME"] = os.path.join(folder, kind)
         for (name, label), counts in quality(Path(folder, "project")).items():
             sys.stdout.write(f"{name:9} {label:18} {json.dumps(counts)}\n")
+        sys.stdout.write(f"hook {json.dumps(unasked(Path(folder, 'project')))}\n")
 
 
 if __name__ == "__main__":
