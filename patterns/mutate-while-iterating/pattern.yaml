@@ -14,7 +14,7 @@ guard:
   detector: ast-grep
   needs: ["for "]
   screen:
-    - ' in (?:enumerate\()?([\w.\[\]"'']+?)(?:\.(?:items|keys|values)\(\))?\)?:[^\n]*\n( +)(?:[^\n]*\n+\2){0,60}?[^\n]*?(?:del \1\[|(?<= )\1\[.*\] *\+?= |\b\1\.(?:remove|discard|pop|clear|add|insert|update|setdefault|append|extend))'
+    - 'for [^\n:]+? in (?:enumerate\()?([\w.\[\]"'']+?)(?:\.(?:items|keys|values)\(\))?\)?:[^\n]*\n( +)(?! )(?:[^\n]*\n+\2){0,60}?[^\n]*?(?:del \1\[|(?<= )\1\[.*\] *\+?= |\b\1\.(?:remove|discard|pop|clear|add|insert|update|setdefault|append|extend))'
     - '\.(?:pop|remove|discard)\(\w+\) for '
   utils:
     view:

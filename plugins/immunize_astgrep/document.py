@@ -72,7 +72,7 @@ class Document:
         self._parents: dict[SgNode, SgNode | None] = {}
         self._by_kind: dict[str, list[SgNode]] = {}
         self._below: dict[tuple[str, SgNode], list[SgNode]] = {}
-        self._children: dict[SgNode, tuple[list[SgNode], list[int]]] = {}
+        self._children: dict[SgNode, list[SgNode]] = {}
         self._starts: dict[str, list[int]] = {}
 
     # What a language overrides.
@@ -179,14 +179,12 @@ class Document:
         """The named nodes that hold a character, outermost first. No walk of the tree is needed."""
         nodes = [node := self.root]
         while True:
-            if node not in self._children:
-                children = node.named_children()
-                self._children[node] = children, [start(child) for child in children]
-                self._parents.update(dict.fromkeys(children, node))
-            children, starts = self._children[node]
-            index = bisect_right(starts, offset) - 1
+            if (children := self._children.get(node)) is None:
+                children = self._children[node] = node.named_children()
+            index = bisect_right(children, offset, key=start) - 1
             if index < 0 or end(children[index]) <= offset:
                 return nodes
+            self._parents[children[index]] = node
             nodes.append(node := children[index])
 
     def parent(self, node: SgNode) -> SgNode | None:

@@ -56,7 +56,7 @@ def _named(doc: PythonDocument, names: Names, rest: list[str], hops: int) -> Def
     name = names[0]
     steps = _STEP.findall(name.removeprefix(LOCAL)) + rest
     if name.startswith(LOCAL):
-        bindings = filter(None, map(doc.scopes.binding, doc.scopes.named(steps[0])))
+        bindings = filter(None, map(doc.scopes.binding, doc.scopes.maybe_bound(steps[0])))
         defined = [b for b in bindings if b.holder.kind() in _KINDS and not doc.is_method(b.holder)]
         return _through(doc, defined, steps[1:], hops)
     dots = name[: len(name) - len(name.lstrip("."))]

@@ -88,7 +88,7 @@ class Modules:
 
     def async_names(self, path: str, text: str) -> set[str]:
         """The names of the `async def`s in a file, in what it imports and in what those import."""
-        own, imported = self._summarise(path, text)
+        own, imported = self._summaries[path] = self._summarise(path, text)
         names = set(own).union(*(self._reach(other, _HOPS - 1) for other in imported))
         if names and " as " in text:
             names.update([alias for _, name, alias in imports_in(text) if name in names])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -24,6 +24,7 @@ _UNPACKING = {"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"}
 _SPLATS = {"list_splat_pattern", "dictionary_splat_pattern", "splat_pattern"}
 _PARAMETERS = {"default_parameter", "typed_default_parameter", "typed_parameter"}
 _BRANCHES = {"block", "elif_clause", "else_clause", "case_clause"}
+_DECLARES = re.compile(r"(?:def|class)\s+\Z|import .*\Z")
 
 
 class Binding(NamedTuple):
@@ -50,6 +51,16 @@ def _dotted(node: SgNode | None) -> str:
     return "".join(node.text().split()) if node else ""
 
 
+def words(text: str, word: str, within: SgNode | None = None) -> Iterator[int]:
+    """The offsets at which a word stands by itself."""
+    at, last = (start(within), end(within)) if within else (0, len(text))
+    while word and (at := text.find(word, at, last)) >= 0:
+        after = at + len(word)
+        if not any(c.isalnum() or c == "_" for c in text[at - 1 : at] + text[after : after + 1]):
+            yield at
+        at = after
+
+
 class Scopes:
     """Works name by name and on demand, since a rule asks about very few."""
 
@@ -60,17 +71,22 @@ class Scopes:
 
     def named(self, name: str, within: SgNode | None = None) -> list[SgNode]:
         """Every identifier so spelled, whatever its role."""
-        doc = self._doc
-        at, last = (start(within), end(within)) if within else (0, len(doc.text))
-        found = []
-        while name and (at := doc.text.find(name, at, last)) >= 0:
-            after = at + len(name)
-            if not (doc.text[at - 1 : at].isidentifier() or doc.text[after : after + 1].isalnum()):
-                node = doc.covering(at)[-1]
-                if node.kind() == "identifier" and node.text() == name:
-                    found.append(node)
-            at = after
-        return found
+        return self._identifiers(name, words(self._doc.text, name, within))
+
+    def maybe_bound(self, name: str, within: SgNode | None = None) -> list[SgNode]:
+        """The same, less those that the text shows to be called or looked into."""
+        text = self._doc.text
+        offsets = (
+            at
+            for at in words(text, name, within)
+            if not text.startswith(("(", ".", "["), at + len(name))
+            or _DECLARES.search(text, max(at - 200, 0), at)
+        )
+        return self._identifiers(name, offsets)
+
+    def _identifiers(self, name: str, offsets: Iterable[int]) -> list[SgNode]:
+        nodes = (self._doc.covering(offset)[-1] for offset in offsets)
+        return [node for node in nodes if node.kind() == "identifier" and node.text() == name]
 
     def is_read(self, node: SgNode) -> bool:
         """Whether the identifier reads a variable, as opposed to binding one or naming a member."""
@@ -99,7 +115,7 @@ class Scopes:
 
     def bound_in(self, scope: SgNode, name: str) -> list[Binding]:
         if (scope, name) not in self._bound:
-            found = filter(None, map(self.binding, self.named(name, scope)))
+            found = filter(None, map(self.binding, self.maybe_bound(name, scope)))
             self._bound[scope, name] = [b for b in found if self.owner(b) == scope]
         return self._bound[scope, name]
 

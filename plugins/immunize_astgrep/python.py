@@ -12,12 +12,12 @@ from immunize_astgrep.document import Document, parts, start
 from immunize_astgrep.py_modules import Modules, imports_in
 from immunize_astgrep.py_names import Resolver
 from immunize_astgrep.py_predicates import PREDICATES, may_leave_coroutine
-from immunize_astgrep.py_scopes import FUNCTIONS, IMPORTS, Binding, Scopes
+from immunize_astgrep.py_scopes import FUNCTIONS, IMPORTS, Binding, Scopes, words
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
-    from immunize_core import Edit
+    from immunize_core import Edit, ProjectFacts
 
 _MAX_PARSED = 64
 _NOT_POSITIONAL = ("keyword_argument", "dictionary_splat")
@@ -32,9 +32,11 @@ class PythonDocument(Document):
     }
     common_kinds = ("call", *IMPORTS)
 
-    @cached_property
-    def scopes(self) -> Scopes:
-        return Scopes(self)
+    def __init__(self, path: str, text: str, facts: ProjectFacts) -> None:
+        super().__init__(path, text, facts)
+        self.scopes = Scopes(self)
+        self._resolved: dict[SgNode, Sequence[str]] = {}
+        self._members: dict[tuple[SgNode, str], list[Binding]] = {}
 
     @cached_property
     def modules(self) -> Modules:
@@ -62,10 +64,6 @@ class PythonDocument(Document):
     def _imported_roots(self) -> set[str]:
         imports = imports_in(self.text)
         return {(source or name).partition(".")[0] for source, name, _ in imports}
-
-    @cached_property
-    def _resolved(self) -> dict[SgNode, Sequence[str]]:
-        return {}
 
     def imported(self, module: str) -> PythonDocument | None:
         """The project file that this one would import under a name."""
@@ -96,8 +94,13 @@ class PythonDocument(Document):
 
     def members(self, cls: SgNode, name: str) -> list[Binding]:
         """What binds a name in a class's body, or on `self` in its methods."""
+        if (cls, name) not in self._members:
+            self._members[cls, name] = self._find_members(cls, name)
+        return self._members[cls, name]
+
+    def _find_members(self, cls: SgNode, name: str) -> list[Binding]:
         found = list(self.scopes.bound_in(cls, name))
-        for attribute in filter(None, map(self.parent, self.scopes.named(name, cls))):
+        for attribute in filter(None, map(self.parent, self.scopes.maybe_bound(name, cls))):
             binding = self.scopes.binding(attribute) if attribute.kind() == "attribute" else None
             if binding and self._class_of(attribute.child(0)) == cls:
                 found.append(binding)
@@ -154,7 +157,7 @@ class PythonDocument(Document):
 
     def may_refer(self, names: Mapping[str, Collection[str]]) -> bool:
         return any(
-            _has_word(self.text, name.rpartition(".")[2])
+            any(words(self.text, name.rpartition(".")[2]))
             for root in self._imported_roots.intersection(names)
             for name in names[root]
         )
@@ -200,15 +203,6 @@ class PythonDocument(Document):
             if above.kind() in ("block", "module"):
                 break
             yield above.range().start.line + 1
-
-
-def _has_word(text: str, word: str) -> bool:
-    at = -1
-    while (at := text.find(word, at + 1)) >= 0:
-        after = text[at + len(word) : at + len(word) + 1]
-        if not (text[at - 1 : at].isidentifier() or after.isalnum() or after == "_"):
-            return True
-    return False
 
 
 DOCUMENT = PythonDocument

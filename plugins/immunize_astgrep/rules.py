@@ -168,7 +168,10 @@ class _Compiled:
         ):
             return None
         doubts = [c for c, answer in zip(when, answers, strict=True) if answer is None]
-        doubts = [] if guard.seen_here else doubts
+        if guard.seen_here:
+            doubts = [condition for condition in doubts if condition.recent]
+        elif any(condition.recent for condition in doubts):
+            return None
         shown = _one(found.get(self.report)) or node
         fix = entry.fix or self.own.fix
         fixable = all(condition.fix_if_unknown for condition in doubts)

@@ -19,6 +19,7 @@ class When:
     below: str
     module_type: str
     fix_if_unknown: bool
+    recent: bool
 
     @classmethod
     def read(cls, owner: Spec) -> list[When]:
@@ -27,14 +28,15 @@ class When:
 
     @classmethod
     def _one(cls, spec: Spec) -> When:
-        spec.only("package", "at_least", "below", "module_type", "fix_if_unknown")
+        spec.only("package", "at_least", "below", "module_type", "fix_if_unknown", "recent")
         at_least, below = _version(spec.get("at_least")), _version(spec.get("below"))
         if not (at_least or below) and ("package" in spec or "module_type" not in spec):
             spec.fail("give a `package` with `at_least` or `below`, or a `module_type`")
         kind = spec["module_type"].choice(("module", "commonjs")) if "module_type" in spec else ""
         package = spec["package"].text() if at_least or below else ""
         fix = spec["fix_if_unknown"].flag() if "fix_if_unknown" in spec else True
-        return cls(package, at_least, below, kind, fix)
+        recent = "recent" in spec and spec["recent"].flag()
+        return cls(package, at_least, below, kind, fix and not recent, recent)
 
     def holds(self, doc: Document) -> bool | None:
         """None if the project does not say."""
