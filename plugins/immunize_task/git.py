@@ -51,7 +51,7 @@ class Git:
     def worktree(self) -> Tree:
         """What `git add --all` would leave in the index, plus what may not hide as ignored."""
         with tempfile.TemporaryDirectory() as folder:
-            index, real = os.path.join(folder, "index"), self._git_path("index")
+            index, real = os.path.join(folder, "index"), self._places[1]
             if real.exists():
                 shutil.copy2(real, index)  # Git compares the index's own time with each file's.
             self._refresh(index)
@@ -78,8 +78,7 @@ class Git:
         self._update(index, hidden, "--no-skip-worktree")
         skip = ["--exclude-standard", *(f"--exclude={name}" for name in _LITTER.split())]
         guards = [self._prefix + path for path in (*paths.GUARDS, ".gitignore")]
-        changed = self._rows("ls-files", "-mz", index=index)
-        changed += self._rows("ls-files", "-oz", *skip, index=index)
+        changed = self._rows("ls-files", "-moz", *skip, index=index)
         changed += self._rows("ls-files", "-oz", "-x", "__pycache__/", "--", *guards, index=index)
         names = [path.rstrip("/") for path in changed]
         self._update(index, names, "--add", "--remove", "--replace", "--info-only")
@@ -99,16 +98,19 @@ class Git:
     def _from_root(self, path: str) -> str:
         return posixpath.relpath(f"/{path}", f"/{self._prefix}") if self._prefix else path
 
-    def _git_path(self, name: str) -> Path:
-        return self._top / self._rows("rev-parse", "--git-path", name)[0].rstrip("\n")
+    @property
+    def _top(self) -> Path:
+        return self._places[0]
 
     @cached_property
-    def _top(self) -> Path:
-        done = _git(self.root, ("rev-parse", "--show-toplevel"), "", b"")
+    def _places(self) -> tuple[Path, Path]:
+        """The top of the worktree, and its index."""
+        done = _git(self.root, ("rev-parse", "--show-toplevel", "--git-path", "index"), "", b"")
         if done.returncode:
             cause = documents.line(os.fsdecode(done.stderr))
             raise ImmunizeError(f"tasks need a git repository, and git says: {cause}")
-        return Path(os.fsdecode(done.stdout).rstrip("\n")).resolve()
+        top, index = os.fsdecode(done.stdout).split("\n")[:2]
+        return Path(top).resolve(), self.root / index
 
     @cached_property
     def _prefix(self) -> str:

@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import time
@@ -37,6 +38,17 @@ def test_a_terminal_enrolls_only_on_a_yes_to_what_it_showed(bench):
     assert code == 0
     for part in ("Make the answer right", "Scope: src", "git grep -q right", digest):
         assert part in shown
+
+
+def test_a_hook_loads_none_of_this_where_no_task_is_in_play(bench):
+    def loaded(command):
+        call = {"tool_name": "Bash", "tool_input": {"command": command}, "cwd": str(bench.path)}
+        payload = json.dumps(call | {"hook_event_name": "PreToolUse", "session_id": "s"})
+        env = {"PYTHONPROFILEIMPORTTIME": "1"}
+        return bench.immunize("hook", "claude-code", stdin=payload, env=env).stderr
+
+    assert "immunize_task" in loaded("immunize task enroll fix")
+    assert "immunize_task" not in loaded("make task")
 
 
 def test_no_check_runs_before_the_yes(bench):

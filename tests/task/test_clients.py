@@ -92,10 +92,18 @@ def test_a_material_task_with_one_rework_in_claude_code(bench, tmp_path):
 @pytest.mark.parametrize("answer", [False, None], ids=["refused", "headless"])
 def test_without_a_yes_nothing_enrolls_and_the_model_sees_no_token(bench, host, answer):
     install(bench, host)
-    unseen = Run("sh -c 'immunize task enroll fix'")  # As after a hook's time-out: no token.
+    unseen = Run("sh -c 'immunize task enroll fix'")  # The hook does not see into this.
     session = drive(host, bench, [ENROLL, unseen], answer=answer)
     assert not (bench / ACTIVE).exists()
     assert "needs a person" in session.after(1) and "--token" not in session.requests[-1]
+
+
+def test_a_hook_that_times_out_enrolls_nothing(bench):
+    install(bench, "claude-code")
+    settings = bench.read(".claude/settings.json")
+    bench.write(".claude/settings.json", re.sub(r'"timeout": \d+', '"timeout": 0.01', settings))
+    session = drive("claude-code", bench, [ENROLL], answer=True)
+    assert "needs a person" in session.after(0) and not (bench / ACTIVE).exists()
 
 
 def test_drift_while_the_dialog_is_open_enrolls_nothing(bench):

@@ -73,6 +73,21 @@ def test_any_change_makes_the_evidence_stale(bench, change):
     assert not bench.task("complete")["ok"]
 
 
+def test_a_tracked_file_counts_even_if_git_would_ignore_it(bench):
+    bench.write(".gitignore", "*.txt\n")
+    bench.start()
+    bench.write("other.txt", "edited")
+    assert bench.ok("status")["outside_scope"] == ["other.txt"]
+
+
+def test_a_linked_worktree_has_a_task_of_its_own(bench, tmp_path):
+    bench.git("worktree", "add", "-q", str(tmp_path / "linked"))
+    linked = Bench(tmp_path / "linked")
+    linked.mend()
+    assert linked.start()["changed"] == ["src/answer.txt"]
+    assert bench.next() is None
+
+
 def test_staging_committing_and_caches_keep_evidence_fresh_and_git_untouched(bench):
     bench.start()
     bench.mend()

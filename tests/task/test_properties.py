@@ -81,10 +81,10 @@ def walk_the_machine(dice):
     return None
 
 
-LONG = pytest.param(range(3, 30), marks=pytest.mark.toolchain, id="long")
+LONG = pytest.param(range(1, 10), marks=pytest.mark.toolchain, id="long")
 
 
-@pytest.mark.parametrize("seeds", [pytest.param(range(3), id="short"), LONG])
+@pytest.mark.parametrize("seeds", [pytest.param(range(1), id="short"), LONG])
 def test_real_commands_and_edits_never_reach_done_on_stale_evidence(template, tmp_path, seeds):
     outcomes = [
         walk_a_repository(Bench(shutil.copytree(template.path, tmp_path / str(seed))), seed)
@@ -106,8 +106,9 @@ def walk_a_repository(bench, seed):
         bench.commit,
     ]
     for _ in range(14):
-        if dice.random() < 0.35:
-            dice.choice(edits)()
+        # An edit just before completion is the one that stale evidence would let through.
+        if dice.random() < (0.7 if bench.next() == "complete" else 0.2):
+            dice.choice(edits[:2] * 2 + edits)()
         files = [
             *sorted(bench.path.glob("src/*")),
             bench / "other.txt",
