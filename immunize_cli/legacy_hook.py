@@ -42,7 +42,7 @@ def capture(raw: bytes, *, dry_run: bool) -> dict[str, Any]:
     if only_displays(event.command) and event.exit_code not in (126, 127):
         return _skipped("the command only displays text", payload)
     dispatcher.root = root_of(here)
-    with Project.open(dispatcher.root, trusted=False, on_warning=dispatcher.warn) as project:
+    with Project.open(dispatcher.root, trusted=False, on_warning=dispatcher.log) as project:
         listener = dispatcher.registry.get("listeners", "capture")
         failure: Failure = listener.failure(event)
         outcome = project.capture(failure, dry_run=dry_run)

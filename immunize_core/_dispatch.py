@@ -24,10 +24,10 @@ _LIMIT = 9000
 class Dispatcher:
     """Handles one event. Trouble is logged in the project and never raised."""
 
-    def __init__(self, warn: Callable[[str], None] | None = None) -> None:
+    def __init__(self) -> None:
         self.root: str | None = None
-        self.warn = warn or self.log
-        self.registry = Registry(self.warn)
+        self._troubled = False
+        self.registry = Registry(self.log)
 
     def answer(self, event: Event, render: Callable[[Reply], str]) -> str:
         """Return the rendered reply. Context that `render` cannot deliver waits for a tool call."""
@@ -49,6 +49,7 @@ class Dispatcher:
         return self._listen(self._gate(event))
 
     def log(self, message: str) -> None:
+        self._troubled = True
         with suppress(Exception):
             root = self.root or find_root(".")
             if os.path.isdir(os.path.join(root, STATE)):
@@ -68,14 +69,16 @@ class Dispatcher:
         try:
             gate.note()
         except OSError as error:
-            self.warn(f"the turn's journal could not be kept: {error}")
+            self.log(f"the turn's journal could not be kept: {error}")
         names = gate.woken()
         if not names:
             return []
         from immunize_core._project import Project
 
-        with Project.open(gate.root, trusted=not gate.event.host, on_warning=self.warn) as project:
+        with Project.open(gate.root, trusted=not gate.event.host, on_warning=self.log) as project:
             found = [self._handle(name, gate.event, project) for name in names]
+        if not any(found) and not self._troubled:
+            gate.note_quiet()
         return [reply for reply in found if reply]
 
     def _handle(self, name: str, event: Event, project: object) -> Reply | None:

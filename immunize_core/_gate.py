@@ -49,6 +49,7 @@ class Gate:
         self.root = root
         self.turn = Turn(root, event)
         self._registry = registry
+        self._verdict_key = ""
 
     def note(self) -> None:
         """Keep the turn's journal, and at its end put the changed files into the event."""
@@ -73,6 +74,12 @@ class Gate:
         if names:
             self.event = self.event._replace(failed=self._failed)
         return names
+
+    def note_quiet(self) -> None:
+        """No guard objected to this command: spare its repeats in this turn the guards' cost."""
+        if self._verdict_key and self.event.kind == "before_command":
+            with suppress(OSError):
+                self.turn.note_quiet(self._verdict_key)
 
     def _holds(self, wake: Wake) -> bool:
         event = self.event
@@ -121,7 +128,10 @@ class Gate:
         stamp = [self.root, self._registry.entries, _immunity_stamps(self.root)]
         targets = cached(f"guarded-{short_name(self.root)}", stamp, self._targets)
         if self.event.command:
-            return _any_in(targets["literals"], self.event.command)
+            if not _any_in(targets["literals"], self.event.command):
+                return False
+            self._verdict_key = short_name(repr([stamp, _surroundings(self.event, self.root)]))
+            return not self.turn.was_quiet(self._verdict_key)
         return any(path.lower().endswith(tuple(targets["suffixes"])) for path in self.event.paths)
 
     def _targets(self) -> dict[str, list[str]]:
@@ -147,6 +157,14 @@ def _data_folder() -> str:
 
 def _any_in(needles: tuple[str, ...] | list[str], text: str) -> bool:
     return any(needle in text for needle in needles)
+
+
+def _surroundings(event: Event, root: str) -> list[object]:
+    """What a command guard's verdict may depend on, besides the guards."""
+    programs = os.environ.get("PATH", "").split(os.pathsep)
+    places = [root, event.cwd, os.path.join(root, STATE, "config.toml"), *programs]
+    stamps = [[place, file_stamp(place)] for place in places]
+    return [event.command, os.environ.get("VIRTUAL_ENV"), stamps]
 
 
 def _immunity_stamps(root: str) -> list[object]:

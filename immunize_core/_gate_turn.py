@@ -54,6 +54,8 @@ class Turn:
 
     def note(self) -> None:
         event = self._event
+        if event.kind == "user_prompt":
+            _take(self._path("quiet"))
         if event.kind == "after_edit":
             self._add("edited", event.paths)
         elif event.kind == "before_command":
@@ -90,6 +92,18 @@ class Turn:
 
     def release(self) -> list[str]:
         return [str(text) for _, _, text in _rows(_take(self._path("held")))]
+
+    def note_quiet(self, key: str) -> None:
+        hook_folder(self._root)
+        append(self._path("quiet"), f"{key}\n")
+
+    def was_quiet(self, key: str) -> bool:
+        """Whether `note_quiet` was given this key since the turn began."""
+        path = self._path("quiet")
+        if not os.path.isfile(path):
+            return False
+        with open(path, "rb") as file:
+            return key.encode() in file.read(_KEEP_BYTES).split()
 
     def _add(self, what: str, detail: object) -> None:
         # Files are stamped by a coarser clock than time.time(), so ask the file system.

@@ -1,5 +1,8 @@
 """Edits, commands about to run, the end of a turn and the start of a conversation."""
 
+import os
+from unittest import mock
+
 import pytest
 
 from immunize_core import Project
@@ -108,6 +111,19 @@ def test_a_command_guard_advises_and_blocks_only_if_told_to(repo, claude, no_pyt
     repo.write(".immunize/config.toml", "[hooks]\nblock_commands = true\n")
     assert send("claude-code", payload)["hookSpecificOutput"]["permissionDecision"] == "deny"
     assert send("gemini", recorded("gemini/BeforeTool-shell", repo.path))["decision"] == "deny"
+
+
+def test_a_quiet_command_is_judged_again_when_the_machine_changes(claude, no_python, tmp_path):
+    python = tmp_path / ("python.exe" if os.name == "nt" else "python")
+    python.touch(0o755)
+    assert claude.before("python app.py") is None
+    with mock.patch.object(Project, "open") as opened:
+        assert claude.before("python app.py") is None
+    assert not opened.called
+    tick()
+    python.unlink()
+    assert "python3" in claude.before("python app.py")
+    assert "python3" in claude.before("python app.py")
 
 
 def test_advice_that_a_host_would_drop_comes_with_the_result(repo, no_python):
