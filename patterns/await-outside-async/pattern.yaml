@@ -7,9 +7,10 @@ level: error
 no_semgrep: Semgrep cannot ask for the nearest enclosing function, and a plain callback in an async one is the usual case.
 match:
   rules:
-    - message: "await is only valid in async function|Unexpected reserved word 'await'|Can ?not use keyword 'await' outside"
+    - message: "await is only valid in async function|Unexpected reserved word 'await'|Can ?not use (keyword )?.await. outside"
       literals: [await]
-    - message: "\\W?(await|for await)\\W? (expressions |loops )?(can only be used|(is|are) only allowed|isn't allowed) (in|inside|within) (an |non-)?\\W?async"
+    - text: "\\W?await\\W? (expressions |loops )?(can only be used|(is|are) only allowed|isn't allowed) (in|inside|within) (an |non-)?\\W?async"
+      unless: '^(AssertionError|expect)'
       literals: [await]
     - message: 'Top-level await is (currently )?not supported with the "(cjs|iife)"'
       literals: [Top-level await]
@@ -33,20 +34,23 @@ guard:
         - {kind: await_expression, not: {regex: '^await\(', in_file: {kind: [function_declaration, variable_declarator], fields: {name: {regex: ^await$}}}}}
         - {kind: for_in_statement, regex: '^for\s+await\b'}
   rules:
-    - match:
+    - at: await
+      match:
         matches: awaits
         function: {async: false}
         parsed: true
       message: >-
         `await` needs the nearest function around it to be `async`. Mark that function, and make
         sure that its caller waits for the promise.
-    - match:
+    - at: await
+      match:
         matches: awaits
         path: '\.c[jt]s$'
         not: {function: {}}
         parsed: true
       message: &top-level CommonJS has no top-level `await`. Move this into an async function, or make the file an ES module.
-    - level: warning
+    - at: await
+      level: warning
       languages: javascript
       match:
         matches: awaits

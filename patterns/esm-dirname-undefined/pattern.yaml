@@ -28,7 +28,8 @@ guard:
           - inside: {stopBy: function, kind: try_statement, fields: {handler: {regex: 'import\.meta|process\.cwd'}}}
       as: GLOBAL
   rules:
-    - match:
+    - at: [__dirname, __filename]
+      match:
         matches: absent
         any:
           - module_type: module
@@ -38,7 +39,8 @@ guard:
         __dirname: import.meta.dirname
         __filename: import.meta.filename
       message: &absent "An ES module has no `$NAME`. Use `$USE` (Node 20.11 or later)."
-    - languages: javascript
+    - at: [__dirname, __filename]
+      languages: javascript
       level: warning
       match:
         matches: absent

@@ -34,7 +34,8 @@ guard:
         - tsconfig: {moduleResolution: '^node(1[6-9]|2\d|next)'}
         - tsconfig: {module: '^node(1[6-9]|2\d|next)', moduleResolution: unset}
   rules:
-    - languages: javascript
+    - at: &relative ['"\.', "'\\.", '`\.']
+      languages: javascript
       match:
         matches: import
         loader: node
@@ -45,7 +46,8 @@ guard:
         `/index.js` for a folder.
       fix_if: &completed {where: {PATH: {has: {kind: string_fragment, as: TEXT}, completes_to: FILE}}}
       fix: {TEXT: $FILE}
-    - languages: typescript
+    - at: *relative
+      languages: typescript
       match:
         matches: import
         any:

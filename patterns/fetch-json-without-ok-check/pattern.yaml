@@ -14,8 +14,8 @@ match:
     - message: *not-json
       code: '\.json\(\)'
       literals: [JSON]
-    - message: "Unexpected token '?<'?,? (.*is not valid JSON|in JSON at position 0)"
-      unless: 'readFile|Module\._extensions|\.json: |body-parser|at JSON\.parse \(<anonymous>\)\s+at (?!.*(undici|node:internal/deps))'
+    - message: 'Unexpected token .{1,4} "(?i:<!doctype|<html|<h1|<head|Unauthorized|Forbidden|Not Found|Internal S|Bad Gatewa|Bad Reques|Too many r|Service Un)|Unexpected token < in JSON at position 0'
+      unless: 'readFile|Module\._extensions|\.json: |body-parser|(?m:^.*[(=] ?JSON\.parse\(\w)'
       literals: [JSON]
       confidence: 0.8
     - kind: SyntaxError
@@ -37,7 +37,8 @@ guard:
           regex: (?i)ok|status
           declaration: {kind: variable_declarator, fields: {name: {kind: object_pattern}, value: {is: RES}}}
   rules:
-    - match:
+    - at: 'json\s*[(<]'
+      match:
         kind: call_expression
         called: json
         not: {any: [{arguments: {"0": {}}}, {path: '(^|/)(__tests__|tests?|e2e)/|[.-](test|spec)\.'}]}

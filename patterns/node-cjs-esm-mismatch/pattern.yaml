@@ -21,6 +21,8 @@ match:
       literals: [is a CommonJS module, Dynamic require of]
     - message: "'import' and 'export' may (only )?appear (only )?with 'sourceType|cannot be (imported|loaded) (in a CommonJS module using|by) .?require"
       literals: [sourceType, require]
+    - message: "The requested module '.+\\.cjs' does not provide an export named"
+      literals: [does not provide an export]
     - kind: TS(1286|1287|1295|1343|1470|1471|1479)
       literals: [TS1286, TS1287, TS1295, TS1343, TS1470, TS1471, TS1479]
 guard:

@@ -61,7 +61,8 @@ guard:
           - in_file: {kind: string, regex: '(?i)^.unhandledRejection.$'}
           - path: '[.-](test|spec|stories)\.'  # There a rejection is how an assertion reports.
   rules:
-    - needs: [.then, .finally]
+    - at: ['\.then', '\.finally']
+      needs: [.then, .finally]
       match: {kind: call_expression, all: [{inside: {kind: expression_statement}}, {matches: unhandled-chain}, {matches: floating}]}
       message: Nothing handles this chain's rejection. End it with `.catch(...)`, or `await` or return it.
     - needs: async

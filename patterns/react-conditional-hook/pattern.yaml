@@ -31,7 +31,8 @@ guard:
               - in_file: {kind: import_statement, regex: '[''"](@?vue|nuxt|#app|pinia|solid-js|svelte)'}
               - {depends_on: [vue, nuxt, solid-js], not: {depends_on: react}}
   rules:
-    - match:
+    - at: 'use[A-Z0-9]'
+      match:
         matches: hook
         function: {component: true}
         why_irregular: WHY
@@ -39,7 +40,8 @@ guard:
       message: >-
         `$HOOK` is called $WHY, so the order of hooks can change between renders. Call it at the
         top level, before any return, and put the condition inside it.
-    - needs: try
+    - at: 'use[A-Z0-9]'
+      needs: try
       match:
         matches: hook
         function: {component: true}
@@ -49,7 +51,8 @@ guard:
           follows: {stopBy: end, has: {stopBy: function, kind: call_expression, not: {called: "use*"}}}
         all: [{matches: react}]
       message: "`$HOOK` is skipped when the code before it in this `try` throws. Call it above the `try`."
-    - match:
+    - at: 'use[A-Z0-9]'
+      match:
         matches: hook
         function:
           component: false

@@ -7,8 +7,13 @@ level: warning
 no_semgrep: The guard reads package.json to learn whether a server renders the file, which semgrep cannot do.
 match:
   rules:
-    - message: '^(ReferenceError: )?(window|document|localStorage|sessionStorage|navigator|location|history|self|matchMedia|HTMLElement|customElements) is not defined'
+    - message: '^(ReferenceError: )?(window|document|localStorage|sessionStorage|navigator|self|matchMedia|HTMLElement|customElements) is not defined'
       literals: [is not defined]
+    - message: '^(location|history) is not defined'
+      code: '\b(location\.(href|pathname|search|origin|host|hash|reload)|history\.\w+State)'
+      literals: [is not defined]
+    - message: "of undefined \\(reading '[gs]etItem'\\)"  # Newer Nodes define the name, with no value.
+      literals: [etItem]
     - kind: TypeError
       message: "^localStorage\\.[gs]etItem is not a function"
       literals: [localStorage]
@@ -53,13 +58,15 @@ guard:
                   - manifest_has: peerDependencies
                   - depends_on: [vite, react-scripts, parcel, webpack, electron, expo, react-native, "@rsbuild/core"]
   rules:
-    - match:
+    - at: &globals [window, document, Storage, navigator, location, history, matchMedia]
+      match:
         matches: browser-global
         runs_at: {time: [render, server], every: {matches: unchecked}}
         all: [{matches: server-rendered}]
       report: READ
       message: "The server has no `$GLOBAL`, and this runs while rendering. Read it in `useEffect` or an event handler."
-    - match:
+    - at: *globals
+      match:
         matches: browser-global
         runs_at: {time: import, every: {matches: unchecked}}
         all: [{matches: server-rendered}]

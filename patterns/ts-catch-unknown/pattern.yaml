@@ -6,7 +6,7 @@ languages: [typescript]
 level: warning
 match:
   rules:
-    - message: "^'(e|ex|exc|err\\d?|error\\d?|exception|cause|caught|thrown|reason|_e(rr(or)?)?|\\w+(Err|Error|Exception))' is of type 'unknown'"
+    - message: "^'(e|ex|exc|err\\d?|error\\d?|exception|cause|failure|caught|thrown|reason|_e(rr(or)?)?|\\w+(Err|Error|Exception))' is of type 'unknown'"
       literals: [is of type 'unknown']
     - message: "is of type 'unknown'|does not exist on type 'unknown'"
       code: '\bcatch\s*\(\s*([\w$]+)[^)]*\).*\b\1\b'
@@ -14,6 +14,13 @@ match:
     - message: "^Object is of type 'unknown'|^Property '\\w+' does not exist on type '(unknown|\\{\\})'"
       code: '\b(e|ex|err|error)\??\.\w|\}\s*=\s*(e|ex|err|error)\b'
       literals: ["'unknown'", "'{}'"]
+      confidence: 0.8
+    - message: "^Property '(message|stack|code|cause|errno)' does not exist on type '(unknown|\\{\\})'"
+      literals: ["'unknown'", "'{}'"]
+      confidence: 0.8
+    - message: "is of type 'unknown'"
+      code: '\.(message|stack)\b'
+      literals: [is of type 'unknown']
       confidence: 0.8
     - message: "^(Argument of type|Type) 'unknown' is not assignable to (parameter of )?type '\\w*Error\\b"
       literals: ["'unknown' is not assignable"]
