@@ -6,13 +6,28 @@ languages: [python]
 level: warning
 match:
   rules:
+    # Explicit conversions, the terminal, pipes and protocol headers are other mistakes.
     - language: [python]
-      kind: 'Unicode(De|En)codeError'
-      message: "^'(charmap|ascii|gbk|gb2312|gb18030|cp\\d+|big5\\w*|euc_\\w+|shift_jis\\w*|latin-1|mbcs)' codec"
-      # Explicit conversions and the terminal are other mistakes.
-      unless: '(?m)^(?!.*(?:codecs\.|\.read\(\)\s*$)).*(?:\.(?:en|de)code\(|\b(?:str|bytes)\(\w+, )|^[> ]+(?!.*(?:file=|open\(|\.read|json\.load))p?print\(|std(?:out|err)\.write|stream\.write\(msg|http[/\\]client\.py|subprocess\.py|smtplib\.py'
+      kind: UnicodeDecodeError
+      message: &locale "^'(charmap|ascii|gbk|gb2312|gb18030|cp\\d+|big5\\w*|euc_\\w+|shift_jis\\w*|latin-1|mbcs)' codec"
+      code: '^(?!.*(\.decode\(|\bstr\(.+, |stdin|input\(|encoding=))'
+      unless: 'subprocess\.py|pickle'
       literals: [codec]
       confidence: 0.85
+    - language: [python]
+      kind: UnicodeEncodeError
+      message: *locale
+      code: '^(?!.*(\.encode\(|\bbytes\(.+, |stdout|stderr|echo\(|encoding=|print\((?!.*file=)))'
+      unless: 'stream\.write\(msg|(http[/\\]client|subprocess|smtplib|_models)\.py'
+      literals: [codec]
+      confidence: 0.85
+    # With no source line, as in a summary, go by the text.
+    - language: [python]
+      kind: 'Unicode(De|En)codeError'
+      message: *locale
+      unless: '\n.*\S|\.(en|de)code\(|print\('
+      literals: [codec]
+      confidence: 0.8
     - language: [python]
       kind: EncodingWarning
       literals: [EncodingWarning]
@@ -60,6 +75,7 @@ guard:
               any:
                 - arguments: {0: {some_value: {regex: 'devnull|^.?./(dev|proc|sys)/'}}}
                 - regex: '(?i)(\b|_)(pid|lock|marker|sha|hash|commit|ref|revision|cert|key|token)_?(file|path|name)*[.,)]'
+                - function: {fields: {name: {regex: '(?i)(^|_)(pid|(un)?lock|cert|marker)'}}}
                 - path: '(^|/)(tests?/|test_[^/]*$)|_test\.py$'
                 - inside: {kind: attribute, regex: '\.close$'}
                 - {regex: '\.write_text\(', arguments: {0: {matches: ascii}}}

@@ -61,7 +61,7 @@ guard:
         - '\.get\((?=(?:[^(),]|\([^()]*\))+(?:, *(?:None)?\s*)?\)(?:\s*[.\[]|[ \t]*[]):#\n]| if ))'
       screen:
         - '\.get\((?:[^(),]|\([^()]*\))+(?:, *(?:None)?\s*)?\)(?:\s*[.\[]|:)'
-        - '\n *([\w.]+)(?:: [^=\n]+)? = [^\n]+\.get\([^\n]*\n(?!\s*if (?:not )?\1\b(?![.\[]))[\s\S]{0,1000}?(?:\b\1[.\[]| in \1\b|= \1\n)'
+        - '\n *([\w.]+)(?:: [^=\n]+)? = [^\n]+\.get\([^\n]*\n(?!\s*if (?:\1(?: is not None| and |:)|(?:not \1|\1 is None)\b[^\n]*\s*(?:return|raise|continue|\1 =)))[\s\S]{0,1000}?(?:\b\1[.\[]| in \1\b|= \1\n)'
       match:
         kind: call
         fields: {function: {kind: attribute, regex: '\.get$', fields: {object: {as: MAPPING}}}}
@@ -113,7 +113,7 @@ guard:
       message: >-
         `$CALL` works in place and returns None, so `$USE` fails. Call it on a line of its own.
     - needs: [return None, "| None:", "-> Optional["]
-      screen: 'def (\w*(?:find|lookup|get|load|fetch|parse|search|first)\w*)\([^)]*\)(?: -> (?:.?Optional\[|[^:\n]+\| None.?:)|:\n(?:(?![ \t]*def ).*\n){0,25}?[ \t]*return None\n\n)'
+      screen: 'def (\w*(?:find|lookup|get|load|fetch|parse|search|first)\w*)\([^)]*\)(?: -> (?:.?Optional\[|[^:\n]+\| None.?:)|:\n(?:(?![ \t]*def ).*\n){0,25}?[ \t]*return None\n(?! {8}))'
       at: '(?:find|lookup|get|load|fetch|parse|search|first)\w*\('
       match:
         kind: call
@@ -124,7 +124,7 @@ guard:
               function:
                 definition:
                   kind: function_definition
-                  not: {regex: '^async|\byield\b'}
+                  not: {any: [{regex: '^async|\byield\b'}, {decorated: '^(?!builtins|functools).*'}]}
                   any:
                     - fields: {return_type: {regex: '^["'']?(Optional\[|None \|)|\| None["'']?$'}}
                     - not: {fields: {return_type: {}}}
@@ -134,7 +134,7 @@ guard:
       message: >-
         `$CALL` can return None, and `$USE` then fails. Check for None first.
     - at:
-        - '\ndef [a-z]\w*\([^)]*?\b(\w+) ?= ?None(?=[^)]*\)[^:\n]*:\n(?:(?!\b\1\b)[\s\S]){0,600}?\b\1[.\[])'
+        - 'def (?<! def )[a-z]\w*\([^)]*?\b(\w+) ?= ?None(?=[^)]*\)[^:\n]*:\n(?:(?!\b\1\b)[\s\S]){0,600}?\b\1[.\[])'
         - '\| None(?=[,)]| = None[,)])'
         - ': Optional\['
       match:

@@ -12,8 +12,9 @@ match:
       unless: 'insufficient_quota|(?i:no credit|credit balance|billing details)'
       literals: [RateLimit, TooManyRequests, Throttl, ResourceExhausted]
     - language: [python]
-      message: '(?i)\b429\b\W{1,4}(client error|too many|rate.?limit|message=.too many)|(error code|status( code)?|http( error)?|status_code|too many)\W{1,3}429\b|\((Throttling|TooManyRequests)\w*\)'
-      unless: '^AssertionError|\bassert |insufficient_quota|(?i:no credit|credit balance|billing details)'
+      kind: '(?!AssertionError).*'
+      message: '(?i)\b429\b\W{1,4}(client error|too many|rate.?limit|message=.too many)|(error code|status( code)?|http( error)?|status_code|too many|returned|received|responded with|got)\W{1,3}429\b|\((Throttling|TooManyRequests)\w*\)'
+      unless: 'insufficient_quota|(?i:no credit|credit balance|billing details)'
       literals: ["429", Throttling, TooManyRequests]
 guard:
   detector: ast-grep

@@ -9,9 +9,9 @@ match:
     # A path may hold spaces, so one that starts with a folder must go on with an option or a script.
     - language: [python]
       kind: FileNotFoundError
-      message: "No such file or directory: b?['\"](?:[\\w.+-]+ +\\S|\\S+ +(?:-|\\S+\\.(?:py|sh|js)\\b)|\\./\\S+ +\\S)"
+      message: "No such file or directory: b?['\"](?:[\\w.+-]+ +\\S|\\S+ +(?:-|\\S+\\.(?:py|sh|js)\\b)|(?:\\.|\\S*bin)/\\S+ +\\S)"
       text: 'subprocess|_execute_child|Popen|check_output|check_call'
-      unless: '\bcwd ?=(?! ?None)[^\n]*\n[\s\S]*directory: .(?![^\n]* -)'
+      unless: '\bcwd ?= ?(?:\w*Path\()?["'']([^"''\n]+)["''][\s\S]*directory: \S*["'']\1["'']'
       literals: [No such file]
 guard:
   detector: ast-grep

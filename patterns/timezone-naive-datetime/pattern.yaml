@@ -68,6 +68,8 @@ guard:
         any:
           - matches: duration
           - some_value: {matches: naive}
+          - resolves: datetime.datetime()
+            value: {kind: call, fields: {function: {definition: {has: {kind: return_statement, stopBy: end, has: {matches: naive}}}}}}
           - resolves: '^datetime\.(datetime\.(combine|min|max)|date\b).*'
           - guarded: {kind: identifier, regex: '^(tzinfo|utcoffset|is_naive|is_aware|USE_TZ)$'}
     mixing:
@@ -109,6 +111,15 @@ guard:
       message: >-
         `$NAIVE` is UTC with no time zone attached, and cannot be compared with a datetime that has
         one. Pass `timezone.utc` to `datetime.now()` or `datetime.fromtimestamp()`.
+    - at: '\.utcnow\b(?!\()'
+      match:
+        kind: attribute
+        inside: {kind: keyword_argument}
+        resolves: datetime.datetime.utcnow
+        as: CLOCK
+      message: >-
+        `$CLOCK` gives UTC with no time zone attached, which cannot be compared with a datetime that
+        has one. Pass `lambda: datetime.now(timezone.utc)`.
     - needs: [timezone.utc, UTC, ZoneInfo, pytz, timezone.now]
       at: '\.(?:now\(\)|today\(|fromtimestamp\()'
       match:

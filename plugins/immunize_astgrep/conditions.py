@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 Search: TypeAlias = "Callable[[Document, SgNode], Iterable[SgNode]]"
 """Gives, cheaply, a superset of the nodes that pass a test, in the span of a node."""
 
+_MAX_DEPTH = 24
 _FIRST = ("kind", "regex", "pattern")
 _RELATIONS = ("inside", "has", "precedes", "follows")
 
@@ -32,7 +33,7 @@ class Compiler:
         """The metavariables that they read, and where."""
         self._utils = Spec(utils.value, utils.path, self) if utils else None
         self._grammars = grammars
-        self._compiled: dict[str, Test] = {}
+        self.compiled: dict[str, Test] = {}
         self._predicates: dict[str, Predicate] = {
             **PREDICATES,
             **extra,
@@ -108,14 +109,14 @@ class Compiler:
     def _util(self, spec: Spec) -> Test:
         if self._utils is None:
             spec.fail("the guard has no `utils`; define this test there")
-        name, compiled = spec.choice(self._utils.mapping()), self._compiled
+        name, compiled = spec.choice(self._utils.mapping()), self.compiled
         if name not in compiled:
             compiled[name] = _every([])  # A util may refer to itself.
             compiled[name] = self._utils[name].test()
 
         def holds(doc: Document, node: SgNode, found: Captures) -> Captures | None:
             # In a loop, a variable can be defined by way of itself.
-            if (name, node) in doc.open_tests:
+            if (name, node) in doc.open_tests or len(doc.open_tests) > _MAX_DEPTH:
                 return None
             doc.open_tests.add((name, node))
             try:

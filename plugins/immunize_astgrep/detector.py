@@ -49,7 +49,12 @@ class AstGrepDetector:
 
     def understands(self, source: Source) -> bool:
         """False on a syntax error, where a missing finding does not mean mended code."""
-        return not parse(source.text, source.path).find(kind="ERROR")
+        root = parse(source.text, source.path)
+        # The parser stands an empty node in for a missing token. Strings and comments may be empty.
+        suspects = root.find_all(any=[{"kind": "ERROR"}, {"regex": r"\A\z"}])
+        return all(
+            node == root or node.kind().endswith(("content", "comment")) for node in suspects
+        )
 
     def _load(self, guard: Guard) -> _Loaded:
         loaded = self._loaded.get(guard.pattern_id)
@@ -70,12 +75,17 @@ class _Loaded:
         if not languages:
             raise GuardError(f"languages: a source guard needs one of {', '.join(GRAMMARS)}")
         self._screen = Screen(spec)
+        self._utils = spec.get("utils")
         self._rules = [Rule(item, spec, languages) for item in spec["rules"].items()]
 
     def check(self) -> None:
         self._screen.check()
         for rule in self._rules:
             rule.check()
+        used = {name for rule in self._rules for name in rule.utils}
+        for name, util in self._utils.entries() if self._utils else ():
+            if name not in used:
+                util.fail("no rule uses this; name it in a `matches` or drop it")
 
     def findings(self, doc: Document, language: str, guard: Guard) -> Iterator[Finding]:
         """Where rules report the same node, the first wins."""

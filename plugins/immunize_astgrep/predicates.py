@@ -27,7 +27,7 @@ def some(related: Callable[[Document, SgNode], Iterable[SgNode | None]]) -> Pred
 
 def origins(doc: Document, node: SgNode) -> list[SgNode]:
     """The expression itself or, for a variable, all that it may hold, through other variables."""
-    pending, seen, found = [node], set(), []
+    pending, seen, found = [node], set["SgNode"](), []
     while pending and len(seen) < _MAX_ORIGINS:
         current = unwrap(pending.pop())
         if current not in seen:

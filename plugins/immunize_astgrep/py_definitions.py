@@ -27,8 +27,8 @@ class Definition(NamedTuple):
 
 def definition(doc: PythonDocument, node: SgNode) -> Definition | None:
     """The one definition that an expression names."""
-    if node.kind() == "identifier":
-        return _through(doc, doc.bindings(node), [], _MAX_HOPS)
+    if node.kind() == "identifier" and (bindings := doc.bindings(node)):
+        return _through(doc, bindings, [], _MAX_HOPS)
     owner = node.child(0)
     if node.kind() == "attribute" and owner and owner.text() == "super()":
         cls = next((up for up in doc.ancestors(node) if up.kind() == "class_definition"), None)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def references(doc: PythonDocument, names: Collection[str]) -> Iterator[tuple[SgNode, str]]:
     """An import counts under its longest listed prefix, and a use if it reaches further."""
     roots = {name.partition(".")[0] for name in names}
-    imported, variables = set(), {}
+    imported, variables = set[str](), dict[str, None]()
     for statement in doc.imports:
         items = list(import_items(statement))
         if not items and (module := statement.field("module_name")):

@@ -109,7 +109,7 @@ class Modules:
         return self._reachable[path, hops]
 
     def _summarise(self, path: str, text: str) -> tuple[frozenset[str], list[str]]:
-        modules = {}
+        modules: dict[str, None] = {}
         for source, name, _ in imports_in(text):
             modules[source or name] = None
             if source and name[0].islower():

@@ -60,6 +60,8 @@ class Rule:
         self._spec, self._guard = spec.only(*_KEYS), guard
         named = spec["languages"].items() if "languages" in spec else []
         self.languages = [item.choice(languages) for item in named] or list(languages)
+        self.utils: set[str] = set()
+        """Once checked, the utils that the rule uses."""
         self._screen = Screen(spec)
         self._compiled: dict[type[Document], _Compiled] = {}
 
@@ -68,7 +70,9 @@ class Rule:
         for kind in dict.fromkeys(map(document_class, self.languages)):
             sisters = [name for name in self.languages if document_class(name) is kind]
             grammars = {grammar for name in sisters for grammar in GRAMMARS[name].values()}
-            _Compiled(self._spec, self._guard, kind, sorted(grammars, reverse=True)).check()
+            compiled = _Compiled(self._spec, self._guard, kind, sorted(grammars, reverse=True))
+            compiled.check()
+            self.utils.update(compiled.compiler.compiled)
 
     def findings(self, doc: Document, guard: Guard) -> Iterator[tuple[SgNode, Finding]]:
         if not self._screen.passes(doc) or (self._roots and not doc.may_refer(self._roots)):

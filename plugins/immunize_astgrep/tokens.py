@@ -66,7 +66,8 @@ def _significant(kind: str, children: list[SgNode]) -> list[SgNode]:
     lone_item = kind in _TUPLES and len(kinds) == 4
     if kinds[-2:-1] == [","] and kinds[-1] in (")", "]", "}", ">") and not lone_item:
         children = children[:-2] + children[-1:]
-    if kind in _BARE_LISTS or (kind == "formal_parameters" and kinds[1:] == ["identifier", ")"]):
+    lone_name = kind == "formal_parameters" and len(children) == 3
+    if kind in _BARE_LISTS or (lone_name and children[1].text().isidentifier()):
         return [child for child in children if child.kind() not in ("(", ")")]
     return children
 
