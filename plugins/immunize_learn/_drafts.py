@@ -1,0 +1,126 @@
+"""The drafts that wait on this machine, the gate that they face, and their adoption."""
+
+from __future__ import annotations
+
+import os
+from itertools import count
+from pathlib import Path
+
+import attrs
+
+from immunize_core import ImmunizeError, Project, parse_as, redact
+from immunize_learn._draft import Draft, make_id
+from immunize_learn._state import DRAFTS, UNTOLD, Shelf
+
+MAX_PLACES = 5
+"""Code that stands in more places than this is taken to work."""
+
+
+def keep(project: Project, draft: Draft) -> Draft | None:
+    """Store a draft under a free id. None if the same rule is known already."""
+    shelf = Shelf(project, DRAFTS)
+    stored = {id: data for id, data in shelf.read().items() if not _was_refused(data)}
+    guards = {id: data.get("draft", {}).get("guard") for id, data in stored.items()}
+    for id, pattern in project.patterns().items():
+        guards[id] = pattern.guard and {"detector": pattern.guard.detector, **pattern.guard.spec}
+    if draft.guard in guards.values():
+        return None
+    ids = (make_id([draft.id, *[str(number)] * (number > 1)]) for number in count(1))
+    draft = attrs.evolve(draft, id=next(id for id in ids if id not in guards))
+    _store(project, draft, declined=False)
+    if not draft.refused:
+        Shelf(project, UNTOLD).put(draft.id, {"description": draft.description})
+    return draft
+
+
+def waiting(project: Project) -> list[Draft]:
+    """Every draft that nobody has answered, judged against the project as it is now."""
+    shelf, found = Shelf(project, DRAFTS), []
+    for id, data in shelf.read().items():
+        try:
+            draft = parse_as(Draft, data.get("draft"))
+            if draft.id != id:
+                raise ImmunizeError("the id is not the file's name")
+            found += [] if data.get("declined") else [judge(project, draft)]
+        except (ImmunizeError, KeyError, IndexError):
+            shelf.discard(id)
+    return found
+
+
+def judge(project: Project, draft: Draft) -> Draft:
+    """The part of the gate whose answer can change while a draft waits."""
+    if draft.refused:
+        return draft
+    try:
+        places = () if draft.is_command else tuple(project.scan([draft.as_guard()]))
+        reason = _objection(project, draft)
+    except ImmunizeError as error:
+        return attrs.evolve(draft, refused=str(error))
+    if len(places) > MAX_PLACES:
+        reason = f"it fires in {len(places)} places, on code that seems to work"
+    return attrs.evolve(draft, places=places, refused=reason)
+
+
+def decline(project: Project, draft: Draft) -> None:
+    _store(project, draft, declined=True)
+
+
+def dismiss(project: Project, draft: Draft) -> None:
+    for name in (DRAFTS, UNTOLD):
+        Shelf(project, name).delete(draft.id)
+
+
+def adopt(project: Project, draft: Draft) -> str:
+    """Write the pattern and adopt it, or leave nothing behind. Returns its folder."""
+    folder = _folder(project, draft.id)
+    files = {f"{folder}/{name}": text for name, text in draft.files().items()}
+    with project.lock():
+        present = {path: project.facts.read_text(path) for path in files}
+        if any(present[path] not in (None, text) for path, text in files.items()):
+            raise ImmunizeError(f"{folder} holds another pattern; delete it, or choose another id")
+        fresh = [path for path in files if present[path] is None]
+        try:
+            for path in fresh:
+                project.write(path, files[path])
+            project.add(draft.id)
+        except BaseException:
+            for path in reversed(fresh):
+                project.delete(path)
+            raise
+        dismiss(project, draft)
+    return folder
+
+
+def _objection(project: Project, draft: Draft) -> str:
+    guard = draft.as_guard()
+    if guard.detector == "learnt":
+        from immunize_learn.detector import LearntDetector
+
+        return LearntDetector().stale(guard, project.facts)
+    if not project.scan([guard], [draft.as_source(draft.bad)]):
+        return "the command that failed would work now"
+    return "it fires on the command that worked" * bool(
+        project.scan([guard], [draft.as_source(draft.good)])
+    )
+
+
+def holds_secret(text: str) -> bool:
+    return "[REDACTED]" in redact(text)
+
+
+def _store(project: Project, draft: Draft, *, declined: bool) -> None:
+    fields = attrs.asdict(attrs.evolve(draft, places=()))
+    Shelf(project, DRAFTS).put(draft.id, {"draft": fields, "declined": declined})
+
+
+def _was_refused(data: dict[str, object]) -> bool:
+    draft = data.get("draft")
+    return not isinstance(draft, dict) or bool(draft.get("refused"))
+
+
+def _folder(project: Project, id: str) -> str:
+    home = project.root / os.path.expanduser(project.config.local_patterns_dir)
+    path = Path(os.path.normpath(home)) / id
+    if not path.is_relative_to(project.root):
+        raise ImmunizeError(f"local patterns are kept outside the project, in {home}; move them in")
+    return path.relative_to(project.root).as_posix()

@@ -1,0 +1,113 @@
+"""Drafts a pattern from each error whose site has changed, and holds it to the gate."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import attrs
+
+from immunize_core import Finding, GuardError, Project, ProjectFacts, Source
+from immunize_learn._clues import Clue
+from immunize_learn._derive import derive
+from immunize_learn._draft import Draft, make_id
+from immunize_learn._drafts import judge
+from immunize_learn._examples import examples
+from immunize_learn._groups import Error
+from immunize_learn._index import Index
+from immunize_learn._mistake import DETECTOR, Mistake
+from immunize_learn._syntax import scrub
+from immunize_learn._uses import File
+
+
+def code_drafts(project: Project, sites: Mapping[str, Any]) -> Iterator[Draft]:
+    facts = ProjectFacts(project.root)
+    indexes = {python: Index(facts, python) for python in (True, False)}
+    for group, site in sites.items():
+        clue = Clue(*site["clue"])
+        for draft in _at_site(project, site, clue, indexes[clue.python]):
+            yield attrs.evolve(draft, group=group)
+            break
+
+
+def _at_site(
+    project: Project, site: Mapping[str, Any], clue: Clue, index: Index
+) -> Iterator[Draft]:
+    for path, kept in site["sources"].items():
+        old, new = Source(path, kept["text"]), Source(path, scrub(index.text(path), path) or "")
+        if not new.text or new == old:
+            continue
+        for mistake in derive(
+            clue, kept["line"], File(path, old.text), File(path, new.text), index
+        ):
+            try:
+                mistake.check()
+            except GuardError:
+                continue
+            draft = _draft(_narrowed(project, mistake, clue), clue, site["error"])
+            where = f"{path}:{kept['line']}".removesuffix(":0")
+            yield _gate(project, attrs.evolve(draft, site=where), site["error"], old, new)
+
+
+def _narrowed(project: Project, mistake: Mistake, clue: Clue) -> Mistake:
+    """If unrelated variables use the name already, they may well have it."""
+    if "*" not in mistake.receivers:
+        return mistake
+    narrow = attrs.evolve(mistake, receivers=mistake.receivers[:-1])
+    wide, few = (project.scan([_draft(m, clue, None).as_guard()]) for m in (mistake, narrow))
+    return narrow if len(wide) > len(few) else mistake
+
+
+def _draft(mistake: Mistake, clue: Clue, error: Error | None) -> Draft:
+    bad, good = examples(mistake, clue.python)
+    return Draft(
+        id=make_id(mistake.slug),
+        description=mistake.fact,
+        advice=mistake.advice,
+        languages=["python"] if clue.python else ["javascript", "typescript"],
+        match=[_match_rule(mistake, clue, error)] if error else [],
+        guard={"detector": DETECTOR, **mistake.to_spec()},
+        bad=bad,
+        good=good,
+    )
+
+
+def _match_rule(mistake: Mistake, clue: Clue, error: Error) -> dict[str, Any]:
+    message = re.escape(clue.said).replace("\\ ", " ")
+    if clue.role == "module" and not clue.python:  # The message may hold an absolute path.
+        message = rf"(?:find module|resolve import|load url) \S*\b{re.escape(clue.word)}\b"
+    rule = {"message": message, "literals": [clue.word], "confidence": 0.95}
+    if mistake.wrong == "key":
+        # Any mapping can give this message, so the site has to show ours.
+        site = next(iter(error["frames"]), {"code": "", "path": ""})
+        if mistake.name in site["code"]:
+            rule["code"] = (
+                rf"\b{re.escape(mistake.owner.rpartition('.')[2])}\b.*{re.escape(mistake.name)}"
+            )
+            if not re.search(str(rule["code"]), site["code"]):
+                rule["code"] = re.escape(mistake.name)
+        elif site["path"]:
+            rule["frame"] = re.escape(site["path"].rpartition("/")[2])
+    kind = {"kind": re.escape(error["kind"])} if clue.python else {}
+    return {"language": ["python" if clue.python else "javascript"], **kind, **rule}
+
+
+def _gate(project: Project, draft: Draft, error: Error, old: Source, new: Source) -> Draft:
+    draft = judge(project, draft)
+    if draft.refused:
+        return draft
+    before, after = (project.scan([draft.as_guard()], [source]) for source in (old, new))
+    checks = {
+        "it does not match the failure": re.search(draft.match[0]["message"], error["message"]),
+        "no rule that is safe fires on the old code": before,
+        "it still fires on the new code": len(after) < len(before),
+        "an adopted guard finds this already": not _is_guarded(project, old, before),
+    }
+    return attrs.evolve(draft, refused=next((why for why, ok in checks.items() if not ok), ""))
+
+
+def _is_guarded(project: Project, old: Source, ours: list[Finding]) -> bool:
+    guards = [i.guard for i in project.immunities() if i.guard and i.guard.detector == "ast-grep"]
+    theirs = {(f.line, f.column) for f in project.scan(guards, [old]) if f.level == "error"}
+    return any((finding.line, finding.column) in theirs for finding in ours)

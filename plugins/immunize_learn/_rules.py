@@ -1,0 +1,83 @@
+"""Spells a mistake as ast-grep tests, for one file of the project as it stands now."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from immunize_core import Source
+from immunize_learn._index import Definition, Index
+from immunize_learn._mistake import Mistake
+from immunize_learn._modules import module_of
+from immunize_learn._stale import rivals
+from immunize_learn._syntax import resembles
+
+Test = dict[str, Any]
+
+NEVER: Test = {"not": {}}
+_OPTION_BAGS = r"(?:^|\.)(?:args|opts|options|ns|namespace|self|cls|this|super\(\))$"
+
+
+def exactly(*texts: str) -> Test:
+    return {"regex": f"^{one_of(texts)}$"}
+
+
+def quoted(*texts: str) -> Test:
+    return {"kind": "string", "regex": f"""^["']{one_of(texts)}["']$"""}
+
+
+def one_of(texts: Iterable[str]) -> str:
+    return f"(?:{'|'.join(map(re.escape, texts)) or '(?!)'})"
+
+
+class Rules:
+    """What both languages share. Each has a method for every kind of mistake."""
+
+    def __init__(self, mistake: Mistake, source: Source, index: Index) -> None:
+        self.mistake, self.source, self.index = mistake, source, index
+        self.at_home = module_of(source.path) == mistake.module
+
+    def tests(self) -> list[Test]:
+        return list(getattr(self, self.mistake.wrong)())
+
+    def spellings(self, *, packages: bool = False) -> list[str]:
+        """How this file names the module and, with `packages`, those that may pass it on."""
+        if not (module := self.mistake.module):
+            return [self.mistake.package] if self.mistake.package else []
+        found: list[str] = []
+        while module:
+            found += self.index.modules.spellings(module, self.source.path, self.source.text)
+            module = posixpath.dirname(module) if packages else ""
+        return found
+
+    def receiver(self, typed: Test, foreign: Test, named_foreign: Test) -> Test:
+        """The owner for sure, or a variable of unknown type that nothing else can be taken for."""
+        others = rivals(self.mistake, self.index)
+        if any(d.how == "set" and d.path == self.source.path for d in others):
+            return NEVER
+        if any(map(self._is_subclass, others)):
+            typed = {"all": [typed, {"not": {"regex": _OPTION_BAGS}}]}
+        names = [name for name in self.mistake.receivers if self._is_clear(name, others)]
+        named = {"regex": rf"(?i)(?:^|[._#]){one_of(names)}!?$", "not": named_foreign}
+        unknown = {"not": {"any": [{"regex": _OPTION_BAGS}, foreign]}}
+        return {"any": [typed, named, *[unknown] * ("*" in names)]}
+
+    def _is_subclass(self, other: Definition) -> bool:
+        family = self.index.lineage(other.owner, other.module) if other.how == "member" else []
+        owner = self.index.declared(self.mistake.owner, self.mistake.module)
+        return any(cls in owner for cls in family)
+
+    def _is_clear(self, name: str, others: list[Definition]) -> bool:
+        if not others:
+            return True
+        owner = self.mistake.owner or posixpath.basename(self.mistake.module)
+        return resembles(name, owner) and not any(self._could_be(name, d) for d in others)
+
+    def _could_be(self, name: str, other: Definition) -> bool:
+        if other.how == "mention":
+            return other.path == self.source.path
+        title = other.owner or posixpath.basename(other.module)
+        in_sight = re.search(rf"\b{re.escape(title)}\b", self.source.text)
+        return other.path == self.source.path or bool(in_sight) or resembles(name, title)

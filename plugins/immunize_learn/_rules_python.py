@@ -1,0 +1,110 @@
+"""The tests for Python."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from immunize_learn._modules import relative_spellings
+from immunize_learn._rules import NEVER, Rules, Test, exactly, one_of, quoted
+
+_TARGET: Test = {"inside": {"kind": "assignment", "field": "left"}}
+_CHECKED: Test = {"guarded": {"kind": "identifier", **exactly("isinstance", "hasattr", "type")}}
+_CALLEE: Test = {"inside": {"kind": "call", "field": "function"}}
+_OTHER_CLASS = r".*\.[A-Z]\w*[a-z]\w*(?:\(\))?|.*\.[A-Z]+\(\)|builtins\.\w+\(\)"
+_UNSURE: Test = {"not": {"any": [_TARGET, {"compatibility": True}, _CHECKED]}}
+
+
+class PythonRules(Rules):
+    def member(self) -> Iterator[Test]:
+        name = self.mistake.name
+        undefined = {"not": {"definition": {}}}
+        yield {"all": [self._attribute(name), _UNSURE, undefined]}
+        if not self.mistake.owner:
+            source = {
+                "kind": "import_from_statement",
+                "fields": {"module_name": exactly(*self.spellings())},
+            }
+            yield {
+                "kind": ["dotted_name", "aliased_import"],
+                "regex": rf"^{re.escape(name)}(?:\s+as\s|$)",
+                "inside": {**source, "field": "name"},
+                "not": {"compatibility": True},
+            }
+
+    def function(self) -> Iterator[Test]:
+        name = {"kind": "identifier", **exactly(self.mistake.name)}
+        member = {"inside": {"kind": "attribute", "field": "attribute"}}
+        bound = {"any": [{**name, "not": {"any": [_CALLEE, member]}}, {"kind": "wildcard_import"}]}
+        yield {
+            **name,
+            **_CALLEE,
+            "not": {"any": [{"in_file": bound}, {"handled": ["exactly", "NameError"]}]},
+        }
+
+    def keyword(self) -> Iterator[Test]:
+        mistake = self.mistake
+        callee = self._attribute(mistake.callee) if mistake.owner else self._named(mistake.callee)
+        call = {"kind": "call", "fields": {"function": callee}}
+        yield {
+            "kind": "keyword_argument",
+            "fields": {"name": exactly(mistake.name)},
+            "inside": {"kind": "argument_list", "inside": call},
+            "not": {"any": [{"handled": ["exactly", "TypeError"]}, {"compatibility": True}]},
+        }
+
+    def key(self) -> Iterator[Test]:
+        mistake = self.mistake
+        own = {**exactly(mistake.owner), "value": {"not": {"function": {}}}}
+        test: Test = {"any": [self._named(mistake.owner), *[own] * self.at_home]}
+        for key in (*mistake.within, mistake.name):
+            test = {"kind": "subscript", "fields": {"subscript": quoted(key), "value": test}}
+        excused = [_TARGET, {"handled": ["exactly", "KeyError", "LookupError"]}]
+        yield {**test, "not": {"any": [*excused, {"guarded": quoted(mistake.name)}]}}
+
+    def module(self) -> Iterator[Test]:
+        name, path = self.mistake.name, self.source.path
+        if self.index.modules.visible(name, path):
+            return
+        names = f"^{one_of([name, *self._relative(name)])}(?:[.\\s]|$)"
+        places = [
+            {"inside": {"kind": "import_statement"}},
+            {"inside": {"kind": "import_from_statement", "field": "module_name"}},
+        ]
+        kinds = ["dotted_name", "aliased_import", "relative_import"]
+        yield {"kind": kinds, "regex": names, "any": places, "not": {"compatibility": True}}
+
+    def _relative(self, dotted: str) -> Iterator[str]:
+        package, _, rest = dotted.partition(".")
+        folders = posixpath.dirname(self.source.path).split("/")
+        if rest and package in folders:
+            module = "/".join([*folders[: folders.index(package)], *dotted.split(".")])
+            yield from relative_spellings(module, self.source.path)
+
+    def _named(self, name: str, suffix: str = "") -> Test:
+        """What the module defines, by whatever import it is reached."""
+        modules = self.spellings(packages=True) + ["<local>"] * self.at_home
+        prefixes = (module if module.endswith(".") else f"{module}." for module in modules)
+        return {"resolves": f"^{one_of(prefixes)}{re.escape(name)}{suffix}"}
+
+    def _attribute(self, name: str) -> Test:
+        return {
+            "kind": "attribute",
+            "fields": {"attribute": exactly(name), "object": self._owner()},
+        }
+
+    def _owner(self) -> Test:
+        mistake = self.mistake
+        roots = self.index.modules.roots.intersection(re.findall(r"\w+", self.source.text))
+        own = rf"<local>|\.|{one_of(sorted(roots))}\."
+        foreign: Test = {"resolves": f"^{_OTHER_CLASS}|(?!{own}).*"}
+        if not mistake.owner:
+            modules = self.spellings()
+            return self.receiver({"resolves": modules} if modules else NEVER, foreign, foreign)
+        if mistake.module:
+            return self.receiver(self._named(mistake.owner, r"(?:\(\))?"), foreign, foreign)
+        # A library's objects come from calls whose results nothing here can tell.
+        library = rf"{re.escape(mistake.package)}\." if mistake.package else f"(?!{own})"
+        typed = {"resolves": rf"^{library}(?:.*\.)?(?i:{re.escape(mistake.owner)})(?:\(\))?"}
+        return self.receiver(typed, foreign, {"resolves": f"^{_OTHER_CLASS}|(?!{own}|{library}).*"})

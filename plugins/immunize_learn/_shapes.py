@@ -1,0 +1,171 @@
+"""Generalises an example: what the fix changed stays, and variables become metavariables."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from immunize_astgrep import normalise, parse
+from immunize_core import ImmunizeError
+from immunize_learn._mistake import is_common
+from immunize_learn._rules import Test, exactly, quoted
+from immunize_learn._syntax import is_field, last_word, parent_kind
+from immunize_learn._uses import File, Use, is_dropped, replacement
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+_WRAPPERS = {"go": "package main\n\nfunc example() {{\n{}\n}}", "rs": "fn example() {{\n{}\n}}"}
+_METAVARIABLE = re.compile(r"\$(?:\$\$)?([A-Z_][A-Z0-9_]*)\b|\$\$\$")
+_ARGUMENTS = ("argument_list", "arguments")
+_PIECES = (*_ARGUMENTS, "keyword_argument", "pair", "parameters", "default_parameter")
+_ROOTS = ("module", "program", "source_file", "block", "statement_list", "statement_block")
+
+
+def as_program(code: str, suffix: str) -> str:
+    """An example as a file that parses."""
+    code = _METAVARIABLE.sub(lambda found: (found[1] or "rest").lower(), code)
+    return _wrapped(code, suffix)
+
+
+def shapes(bad: str, good: str, suffix: str) -> Iterator[dict[str, Any]]:
+    """Rules that may tell the examples apart, the most general first."""
+    if _METAVARIABLE.search(bad):
+        yield {"match": {"pattern": bad}}
+        return
+    path = f"example.{suffix}"
+    old, new = _wrapped(bad, suffix), _wrapped(good, suffix)
+    if suffix not in _WRAPPERS:
+        yield from _renamed(File(path, old), File(path, new), suffix == "py")
+    roots = parse(old, path), parse(new, path)
+    for node in _differing(*roots):
+        if needs := max(re.findall(r"\w+", _changed(node, roots[1])), key=len, default=""):
+            yield {"match": {"pattern": _pattern(node, roots[1], suffix)}, "needs": [needs]}
+        else:
+            yield {"match": {"pattern": _pattern(node, roots[1], suffix)}}
+
+
+def _wrapped(code: str, suffix: str) -> str:
+    inside = _WRAPPERS.get(suffix, "{}").format(code)
+    whole = re.match(r"package |import |func |fn |pub |use |impl |struct ", code)
+    for text in (code, inside) if whole else (inside, code):
+        if not parse(text, f"example.{suffix}").find(kind="ERROR"):
+            return text
+    raise ImmunizeError(f"the example {code!r:.60} has a syntax error; give whole statements")
+
+
+def _renamed(old: File, new: File, python: bool) -> Iterator[dict[str, Any]]:
+    for use in old.uses:
+        other = replacement(use, old, new)
+        is_renamed = other and (other.context == use.context or use.role == "import")
+        if is_renamed or (use.role == "keyword" and is_dropped(use, old, new)):
+            for test in _tests(use, python):
+                yield {"match": test, "needs": [last_word(use.name) or use.name]}
+            return
+
+
+def _tests(use: Use, python: bool) -> Iterator[Test]:
+    name = exactly(use.name)
+    ending = {"regex": rf"(?:^|\.)_?{re.escape(last_word(use.context) or use.context)}$"}
+    if use.role == "member":
+        kind, field = ("attribute", "attribute") if python else ("member_expression", "property")
+        if not is_common(use.name, python):
+            yield {"kind": kind, "fields": {field: name}}
+        receiver = {"any": [ending, {"resolves": use.context.replace("*", "")}]}
+        yield {"kind": kind, "fields": {field: name, "object": receiver}}
+    elif use.role == "keyword":
+        call = "call" if python else "call_expression"
+        callee = {"regex": rf"(?:^|\.){re.escape(use.context)}$"}
+        for test in [ending, callee][is_common(last_word(use.context), python) :]:
+            yield {"kind": call, "fields": {"function": test}, "arguments": {use.name: {}}}
+    elif use.role == "function":
+        yield {"kind": "call" if python else "call_expression", "fields": {"function": name}}
+    elif use.role == "key":
+        yield {"kind": "subscript", "fields": {"subscript": quoted(use.name), "value": ending}}
+    elif python:
+        yield _python_import(use)
+    elif use.role == "import":
+        source = {"kind": "import_statement", "fields": {"source": quoted(use.context)}}
+        yield {
+            "kind": "import_specifier",
+            "fields": {"name": name},
+            "inside": {**source, "stopBy": "end"},
+        }
+    else:
+        loads = {"kind": "call_expression", "fields": {"function": exactly("require", "import")}}
+        places = [{"kind": "import_statement"}, {"kind": "arguments", "inside": loads}]
+        yield {**quoted(use.name), "inside": {"any": places}}
+
+
+def _python_import(use: Use) -> Test:
+    named = {"regex": rf"^{re.escape(use.name)}(?:[.\s]|$)"}
+    if use.role == "import":
+        fields = {"module_name": exactly(use.context), "name": named}
+        return {"kind": "import_from_statement", "fields": fields}
+    plain = {"kind": "import_statement", "fields": {"name": named}}
+    return {"any": [plain, {"kind": "import_from_statement", "fields": {"module_name": named}}]}
+
+
+def _differing(old: SgNode, new: SgNode) -> list[SgNode]:
+    """The nodes around the first difference that can stand alone, innermost first."""
+    chain = []
+    while True:
+        chain.append(old)
+        ours, theirs = old.named_children(), new.named_children()
+        kept = set(map(normalise, theirs))
+        changed = [i for i, node in enumerate(ours) if normalise(node) not in kept]
+        if not changed or (len(changed) > 1 and old.kind() not in _ROOTS):
+            break
+        if old.kind() not in _ROOTS and (old.kind() != new.kind() or len(ours) != len(theirs)):
+            break
+        others = [node for node in theirs if normalise(node) not in set(map(normalise, ours))]
+        old, new = ours[changed[0]], (others or [new])[0]
+    return [node for node in reversed(chain) if _stands_alone(node)]
+
+
+def _stands_alone(node: SgNode) -> bool:
+    if node.kind() in (*_ROOTS, *_PIECES) or "string" in node.kind():
+        return False
+    return len(node.children()) > 1 or node.kind().endswith("statement")
+
+
+def _changed(node: SgNode, good: SgNode) -> str:
+    kept = set(re.findall(r"\w+", good.text()))
+    return " ".join(word for word in re.findall(r"\w+", node.text()) if word not in kept)
+
+
+def _pattern(node: SgNode, good: SgNode, suffix: str) -> Any:
+    kept = {normalise(other) for other in good.find_all(pattern="$_")}
+    start, text, names = node.range().start.index, node.text(), dict[str, str]()
+    for hole in reversed(list(_holes(node, kept))):
+        span = hole.range()
+        name = names.setdefault(normalise(hole), f"V{len(names) + 1}")
+        filler = f"$$${name}" if hole.kind() == "block" and suffix == "py" else f"${name}"
+        text = text[: span.start.index - start] + filler + text[span.end.index - start :]
+    if suffix == "go" and not node.kind().endswith("_declaration"):
+        return {"context": _WRAPPERS["go"].format(text), "selector": node.kind()}
+    return text
+
+
+def _holes(node: SgNode, kept: set[str]) -> Iterator[SgNode]:
+    """Operands that the fix left alone. What is called, and what a call is made on, says what
+    the code means, so it stays."""
+    for child in node.named_children():
+        is_argument = parent_kind(child) in _ARGUMENTS and child.kind() != "keyword_argument"
+        is_variable = child.kind() == "identifier" and not _is_meaning(child)
+        is_body = child.kind() == "block" and parent_kind(child) != "function_item"
+        if (is_argument or is_variable or is_body) and normalise(child) in kept:
+            yield child
+        else:
+            yield from _holes(child, kept)
+
+
+def _is_meaning(name: SgNode) -> bool:
+    fields = ("function", "constructor", "attribute", "object", "operand", "macro", "path")
+    named = is_field(name, "name") and parent_kind(name) in (
+        "keyword_argument",
+        "scoped_identifier",
+    )
+    imported = parent_kind(name) == "dotted_name"
+    return name.text()[:1].isupper() or named or imported or any(is_field(name, f) for f in fields)

@@ -1,0 +1,118 @@
+"""Small questions about syntax trees, and source that is safe to keep."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+from difflib import SequenceMatcher
+from typing import TYPE_CHECKING
+
+from immunize_astgrep import normalise, parse
+from immunize_core import redact
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+_PYTHON_DATA = ("string_content", "comment", "integer")
+_SCRIPT_DATA = ("string_fragment", "escape_sequence", "comment", "number", "regex_pattern")
+_NAME_LIKE = re.compile(r"[\w./@~#-]{1,80}|node:\w+")
+
+
+def is_python(path: str) -> bool:
+    return path.lower().endswith(".py")
+
+
+def of_kinds(node: SgNode, kinds: Collection[str]) -> list[SgNode]:
+    return node.find_all(any=[{"kind": kind} for kind in kinds])
+
+
+def text_of(node: SgNode | None, field: str) -> str:
+    child = node.field(field) if node else None
+    return child.text() if child else ""
+
+
+def above(node: SgNode, kinds: Collection[str]) -> SgNode | None:
+    return next((up for up in node.ancestors() if up.kind() in kinds), None)
+
+
+def is_field(node: SgNode, field: str) -> bool:
+    parent = node.parent()
+    return parent is not None and node in parent.field_children(field)
+
+
+def parent_kind(node: SgNode) -> str:
+    parent = node.parent()
+    return parent.kind() if parent else ""
+
+
+def literal(node: SgNode | None) -> str | None:
+    """The value of a plain string."""
+    plain = (
+        node and node.kind() == "string" and re.fullmatch(r"""(['"])([^'"\\]*)\1""", node.text())
+    )
+    return plain[2] if plain else None
+
+
+def last_word(code: str) -> str:
+    """`db` for `self._db`; nothing for an expression that does not end in a name."""
+    found = re.search(r"[A-Za-z]\w*$", code)
+    return found[0] if found else ""
+
+
+def words(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]
+
+
+def likeness(first: str | list[str], second: str | list[str]) -> float:
+    return SequenceMatcher(None, first[:400], second[:400], autojunk=False).ratio()
+
+
+def resembles(variable: str, owner: str) -> bool:
+    """Whether a variable is named after a class or a module, as `db` is after `Database`."""
+    short, parts = "".join(words(variable)), words(owner)
+    if len(short) < 2 or not parts:
+        return False
+    options = ("".join(parts), *parts)
+    return any(re.match(".*".join(short), option) for option in options) or (
+        words(variable)[-1] == parts[-1]
+    )
+
+
+def tokens(node: SgNode) -> list[str]:
+    return normalise(node).split()
+
+
+def scrub(text: str, path: str) -> str | None:
+    """Keep a file's code and line numbers, without comments or any data but names.
+
+    Redacting the text as a whole would break code such as `connect(password=given)`.
+    None if the file does not parse, since then nothing tells code from data.
+    """
+    root = parse(text, path)
+    if root.find(kind="ERROR"):
+        return None
+    return "".join(_pieces(text, root, path))
+
+
+def _pieces(text: str, root: SgNode, path: str) -> Iterator[str]:
+    kinds = _PYTHON_DATA if is_python(path) else _SCRIPT_DATA
+    markup = ("jsx_text",) * (not path.lower().endswith((".py", ".ts", ".mts", ".cts")))
+    lines, done = redact(text).split("\n"), 0
+    for node in of_kinds(root, (*kinds, *markup)):
+        span, data = node.range(), node.text()
+        survives = data in "".join(lines[span.start.line : span.start.line + 1])
+        if span.start.index >= done and not (survives and _is_name(node)):
+            yield text[done : span.start.index] + _blank(node)
+            done = span.end.index
+    yield text[done:]
+
+
+def _is_name(node: SgNode) -> bool:
+    return node.kind() != "comment" and bool(_NAME_LIKE.fullmatch(node.text()))
+
+
+def _blank(node: SgNode) -> str:
+    if node.kind() in ("integer", "number", "regex_pattern"):
+        return "0"
+    line_end = "\n" if node.kind() in ("comment", "jsx_text") else "\\\n"
+    return line_end * node.text().count("\n")

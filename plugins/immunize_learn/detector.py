@@ -1,0 +1,92 @@
+"""The `learnt` detector: a name that the project lacks, for as long as it lacks it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import attrs
+
+from immunize_astgrep import AstGrepDetector
+from immunize_core import GuardError, ImmunizeError
+from immunize_learn._mistake import FORMAT, Mistake
+
+if TYPE_CHECKING:
+    from immunize_core import Finding, Guard, ProjectFacts, Source
+    from immunize_learn._index import Index
+
+_LANGUAGES = ({"python"}, {"javascript", "typescript"})
+
+
+class LearntDetector:
+    name = "learnt"
+    api_version = 1
+
+    def __init__(self) -> None:
+        self._engine = AstGrepDetector()
+        self._facts: ProjectFacts | None = None
+        self._indexes: dict[bool, Index] = {}
+
+    def validate(self, guard: Guard) -> None:
+        from immunize_core import parse_as
+
+        if (found := guard.spec.get("format", FORMAT)) != FORMAT:
+            raise GuardError(f"guard.format: {found!r:.20} is not {FORMAT}; upgrade immunize")
+        if not any(set(guard.languages) <= family for family in _LANGUAGES):
+            raise GuardError("languages: give python, or javascript and typescript")
+        try:
+            parse_as(Mistake, dict(guard.spec), where="guard").check()
+        except ImmunizeError as error:
+            raise GuardError(str(error)) from None
+
+    def targets(self, guard: Guard) -> Collection[str]:
+        return self._engine.targets(guard)
+
+    def understands(self, source: Source) -> bool:
+        return self._engine.understands(source)
+
+    def scan(
+        self, source: Source, guards: Sequence[Guard], facts: ProjectFacts
+    ) -> Iterator[Finding]:
+        for guard in guards:
+            mistake = Mistake.from_spec(guard.spec)
+            if _may_hold(mistake, source.text) and not self.stale(guard, facts):
+                yield from self._engine.scan(source, self._spell(guard, source, facts), facts)
+
+    def stale(self, guard: Guard, facts: ProjectFacts) -> str:
+        """Why the rule no longer holds, or nothing."""
+        from immunize_learn._stale import found_in
+
+        mistake = Mistake.from_spec(guard.spec)
+        place = found_in(mistake, self._index(guard, facts))
+        return f"`{mistake.name}` now exists, in {place}" if place else ""
+
+    def _spell(self, guard: Guard, source: Source, facts: ProjectFacts) -> list[Guard]:
+        from immunize_learn._rules_python import PythonRules
+        from immunize_learn._rules_script import ScriptRules
+
+        mistake, index = Mistake.from_spec(guard.spec), self._index(guard, facts)
+        tests = (PythonRules if index.modules.python else ScriptRules)(
+            mistake, source, index
+        ).tests()
+        # A dollar sign would start a metavariable.
+        message = f"{mistake.fact} {mistake.advice}".replace("$", "＄")
+        rules = [{"match": test, "message": message} for test in tests]
+        return [attrs.evolve(guard, spec={"rules": rules})] if rules else []
+
+    def _index(self, guard: Guard, facts: ProjectFacts) -> Index:
+        from immunize_learn._index import Index
+
+        if facts is not self._facts:
+            self._facts, self._indexes = facts, {}
+        python = "python" in guard.languages
+        if python not in self._indexes:
+            self._indexes[python] = Index(facts, python)
+        return self._indexes[python]
+
+
+def _may_hold(mistake: Mistake, text: str) -> bool:
+    word = mistake.name
+    if mistake.wrong == "module":
+        word = word.rpartition("/")[2].rpartition(".")[2]
+    return word in text and mistake.callee in text
