@@ -28,7 +28,8 @@ def run_checks(
     for check in intent.acceptance:
         result, failure = _run(project, check)
         log = _keep(project, record, check.id, failure.stdout + failure.stderr)
-        advice = lessons.observe(project, failure, capture=bool(record.history))
+        held = bool(record.history)  # Until then, capture would adopt what it matches.
+        advice = lessons.observe(project, failure, capture=held) if failure.command else ""
         results.append(result)
         if not result.passed:
             cause = result.problem or f"exited with {result.exit_code}"

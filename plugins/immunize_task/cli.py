@@ -145,7 +145,7 @@ def revise(project: Project, accept: bool, token: str | None) -> Output:
 def complete(project: Project) -> Output:
     """Finish on fresh evidence, and write the audit record."""
     record = workflow.resume(project) or workflow.complete(project)
-    after = {"invitation": lessons.INVITATION}
+    after = {"drafts": lessons.drafts(project), "invitation": lessons.INVITATION}
     return _shown(report.settled(record) | after, ok=record.outcome == "done")
 
 

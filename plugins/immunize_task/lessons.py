@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from immunize_core import ImmunizeError
+import immunize_learn
 from immunize_memory import Memory
 from immunize_task import documents
 from immunize_task.record import Record
@@ -38,6 +38,7 @@ def observe(project: Project, failure: Failure, *, capture: bool) -> str:
     """Hand on one check's result, red or green. Returns what capture recognised in it."""
     with _optional(project, "a check's result could not be learnt from"):
         matches = project.capture(failure).matches if capture and failure.exit_code else ()
+        immunize_learn.observe(project, failure)
         if matches:
             return f" (known mistake: {documents.listing(m.pattern.id for m in matches)})"
     return ""
@@ -53,6 +54,12 @@ def give_outcome(project: Project, record: Record) -> None:
             Memory(project).record_outcome(ids, success=record.outcome == "done", key=key)
 
 
+def drafts(project: Project) -> list[str]:
+    with _optional(project, "drafts could not be listed"):
+        return [draft.id for draft in immunize_learn.drafts(project)]
+    return []
+
+
 def _supplied(project: Project, task_id: str) -> set[str]:
     return {id for row in project.history.read(_SUPPLIED, task_id) for id in row.data["ids"]}
 
@@ -61,5 +68,5 @@ def _supplied(project: Project, task_id: str) -> set[str]:
 def _optional(project: Project, what: str) -> Iterator[None]:
     try:
         yield
-    except ImmunizeError as error:
+    except Exception as error:
         project.warn(f"{what}: {error}")

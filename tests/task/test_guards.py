@@ -114,6 +114,15 @@ def test_failures_reach_capture_which_only_suggests_until_the_task_ends(bench):
     adopt(bench)
 
 
+def test_a_check_that_goes_from_red_to_green_leaves_a_draft(bench):
+    bench.write("src/app.py", "import lib\n\nlib.newname()\n")
+    bench.start(acceptance=[check("app", sys.executable, "src/app.py")])
+    bench.write("src/app.py", "import lib\n\nlib.new_name()\n")
+    bench.ok("qa")
+    [draft] = bench.ok("complete")["drafts"]
+    assert "newname" in draft
+
+
 def test_planning_recalls_lessons_and_the_outcome_moves_them(bench):
     with Project.open(bench.path) as project:
         lesson = Memory(project).add(
