@@ -99,6 +99,12 @@ guard:
         numpy.asscalar: "`array.item()`"
     - message: "`$NAME` was removed in NumPy 1.24. Use $USE."
       when: {package: numpy, at_least: "1.24"}
+      screen:
+        - >-
+          (?x) \.(float|int|complex|object|str|unicode|typeDict|MachAr|warnings)\b
+        - >-
+          (?x) from\s+numpy\s+import\s*(\([^)]*|.*(\\\n.*)*)\b(float|int|complex|object|str
+          |unicode|typeDict|MachAr|warnings)\b
       names:
         numpy.float: {use: "`float`", fix: "${builtins.float}"}
         numpy.int: {use: "`int`", fix: "${builtins.int}"}
@@ -197,14 +203,12 @@ guard:
         numpy.lib.polynomial: "the same functions straight from `numpy`"
         numpy.lib.pad: {use: "`numpy.pad`", fix: "${numpy.pad}"}
     - message: "`$NAME` was removed in NumPy 2.4. Use $USE."
-      when: {package: numpy, at_least: "2.4"}
-      level: warning
+      when: {package: numpy, at_least: "2.4", recent: true}
       names:
         numpy.trapz: "`numpy.trapezoid`"
         numpy.in1d: "`numpy.isin`, with `.ravel()` if the input is not flat"
     - message: "`$NAME` was removed in NumPy 2.5. Use $USE."
-      when: {package: numpy, at_least: "2.5"}
-      level: warning
+      when: {package: numpy, at_least: "2.5", recent: true}
       names:
         numpy.row_stack: {use: "`numpy.vstack`", fix: "${numpy.vstack}"}
         numpy.chararray: "an array of `numpy.str_`, with `numpy.strings`"
@@ -218,8 +222,7 @@ guard:
         itemset: "`array[index] = value`"
         newbyteorder: "`array.view(array.dtype.newbyteorder(order))`"
     - message: "`ndarray.$NAME` was removed in NumPy 2.3. Use $USE."
-      when: {package: numpy, at_least: "2.3"}
-      level: warning
+      when: {package: numpy, at_least: "2.3", recent: true}
       needs: [.tostring]
       match: {matches: array-method}
       key: $METHOD
@@ -227,20 +230,38 @@ guard:
         tostring: {use: "`tobytes`", fix: {METHOD: tobytes}}
     - message: "`$NAME` was removed in NumPy 1.24. Use $USE."
       when: {package: numpy, at_least: "1.24"}
-      screen: >-
-        (?x) (normed)\s*=
-      match: {matches: keyword, where: {CALLEE: {resolves: '^numpy\.\w+'}}}
+      needs: [normed]
+      screen:
+        - (?s)histogram\(.{0,400}?\b(normed)\s*=
+        - (?s)histogram2d\(.{0,400}?\b(normed)\s*=
+        - (?s)histogramdd\(.{0,400}?\b(normed)\s*=
+      at: >-
+        (?x) \b(normed)\s*=
+      match:
+        matches: keyword
+        where: {CALLEE: {resolves: '^numpy\.\w+'}}
       key: $FUNCTION($KEY=)
       table:
         histogram(normed=): "`density=`"
         histogram2d(normed=): "`density=`"
         histogramdd(normed=): "`density=`"
     - message: "`$NAME` was removed in NumPy 2.4. Use $USE."
-      when: {package: numpy, at_least: "2.4"}
-      level: warning
-      screen: >-
-        (?x) (interpolation|newshape|fix_imports|bias|ddof|style)\s*=
-      match: {matches: keyword, where: {CALLEE: {resolves: '^numpy\.\w+'}}}
+      when: {package: numpy, at_least: "2.4", recent: true}
+      needs: [interpolation, newshape, fix_imports, bias, ddof, style]
+      screen:
+        - (?s)percentile\(.{0,400}?\b(interpolation)\s*=
+        - (?s)nanpercentile\(.{0,400}?\b(interpolation)\s*=
+        - (?s)quantile\(.{0,400}?\b(interpolation)\s*=
+        - (?s)nanquantile\(.{0,400}?\b(interpolation)\s*=
+        - (?s)reshape\(.{0,400}?\b(newshape)\s*=
+        - (?s)save\(.{0,400}?\b(fix_imports)\s*=
+        - (?s)corrcoef\(.{0,400}?\b(bias|ddof)\s*=
+        - (?s)array2string\(.{0,400}?\b(style)\s*=
+      at: >-
+        (?x) \b(interpolation|newshape|fix_imports|bias|ddof|style)\s*=
+      match:
+        matches: keyword
+        where: {CALLEE: {resolves: '^numpy\.\w+'}}
       key: $FUNCTION($KEY=)
       table:
         percentile(interpolation=): {use: "`method`", fix: {KEY: method}}

@@ -38,6 +38,11 @@ match:
         (?x) (Completions|Embeddings)\.create\(\)\sgot\san\sunexpected\skeyword\sargument\s'(engine
         |deployment_id|request_timeout|api_key|api_base)'
       literals: [".create()"]
+    - kind: TypeError
+      message: >-
+        (?x) Missing\srequired\sarguments;\sExpected\seither\s.*'model'
+      code: \b(engine|deployment_id)\s*=
+      literals: ["Missing required"]
 guard:
   detector: ast-grep
   needs: [openai]
@@ -138,6 +143,7 @@ guard:
         openai.aiosession: "`OpenAI(http_client=...)`"
         openai.requestssession: "`OpenAI(http_client=...)`"
     - message: "An openai 1.0 client has no `$RESOURCE`. Use $USE."
+      needs: [OpenAI(, ": OpenAI", ": AsyncOpenAI"]
       screen: \.(ChatCompletion|Completion|Embedding|Image|Moderation)\.
       match: {pattern: $CLIENT.$RESOURCE, where: {CLIENT: {resolves: '^openai\.\w*OpenAI\(\)'}}}
       key: $RESOURCE
@@ -148,7 +154,8 @@ guard:
         Image: "`.images`"
         Moderation: "`.moderations`"
     - message: "Since openai 1.0 a response is an object, not a dictionary. Read $KEY as an attribute."
-      screen: \[["'](choices|data|usage|message|content|text|embedding)["']\]
+      needs: [completions.create, embeddings.create]
+      at: \[["'](choices|data|usage|message|content|text|embedding)["']\]
       match:
         pattern: $RESPONSE[$KEY]
         where:
@@ -158,12 +165,18 @@ guard:
               ^openai(\.(Async)?(Azure)?(OpenAI|Client)\(\))?\.((chat\.)?completions|embeddings)\.create\(\)(\.usage|\.data\[\]|\.choices\[\](\.message)?)?
     - message: "openai 1.0 ignores `openai.api_base`, so requests go to the default host. Use `OpenAI(base_url=...)`."
       level: warning
-      needs: [api_base]
+      needs: [.api_base]
+      screen: \b(openai|oa\w*)\.api_base\s*=
       match: {kind: attribute, regex: \.api_base$, fields: {object: {resolves: openai}}, inside: {kind: assignment, field: left}}
     - message: "`$NAME` was removed in openai 1.0. Use $USE."
-      screen: >-
-        (?x) (engine|deployment_id|request_timeout|api_key|api_base)\s*=
-      match: {matches: keyword, where: {CALLEE: {resolves: '^openai(\.(Async)?(Azure)?(OpenAI|Client)\(\))?\.((chat\.)?completions|embeddings)\.create'}}}
+      needs: [engine, deployment_id, request_timeout, api_key, api_base]
+      screen:
+        - (?s)create\(.{0,400}?\b(engine|deployment_id|request_timeout|api_key|api_base)\s*=
+      at: >-
+        (?x) \b(engine|deployment_id|request_timeout|api_key|api_base)\s*=
+      match:
+        matches: keyword
+        where: {CALLEE: {resolves: '^openai(\.(Async)?(Azure)?(OpenAI|Client)\(\))?\.((chat\.)?completions|embeddings)\.create'}}
       key: $FUNCTION($KEY=)
       table:
         create(engine=): "`model=`"

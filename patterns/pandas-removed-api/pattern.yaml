@@ -17,7 +17,9 @@ match:
     - kind: AttributeError
       message: >-
         (?x) '(DatetimeProperties|DatetimeIndex|Timestamp)'\sobject\shas\sno\sattribute\s'(week
-        |weekofyear|weekday_name)'|'\w*Index'\sobject\shas\sno\sattribute\s'is_monotonic'
+        |weekofyear|weekday_name)'
+        |GroupBy'\sobject\shas\sno\sattribute\s'(mad|tshift|pad|backfill)'
+        |'\w*Index'\sobject\shas\sno\sattribute\s'is_monotonic'
         |'(_?Openpyxl|_?Xlsx|Excel)Writer'\sobject\shas\sno\sattribute\s'save'
         |'Styler'\sobject\shas\sno\sattribute\s'(render|hide_index|hide_columns|set_precision
         |set_na_rep|applymap)'
@@ -73,6 +75,11 @@ match:
       literals: ["positional argument"]
     - kind: ValueError
       message: >-
+        (?x) Inclusive\shas\sto\sbe\seither\sstring
+      code: inclusive\s*=\s*(True|False)
+      literals: ["Inclusive has to be"]
+    - kind: ValueError
+      message: >-
         (?x) Invalid\sfrequency:\s\d*(H|T|S|L|U|N|M|Q|Y|A|AS|BM|BQ|SM)\b
         |'[A-Z]+'\sis\sno\slonger\ssupported\sfor\soffsets
       literals: ["Invalid frequency", "supported for offsets"]
@@ -100,9 +107,9 @@ guard:
       resolves: >-
         ^pandas\.(core\.\w+\.)?(DataFrame(\.from_\w+)?|Series|read_(csv|table|fwf|excel|json|parquet|feather|sql\w*)|concat|merge|json_normalize|pivot_table|crosstab|get_dummies|melt)\(\)(\.(copy|drop\w*|fillna|rename|re(set_)?index|set_index|sort_\w+|head|tail|sample|query|assign|astype|merge|join|append|pivot\w*|melt|replace|to_frame|value_counts|select_dtypes|transpose|round|isna|isnull)\(\)|\.T|(\.i?loc)?\[\]|\.dtypes|\.__\w+__\(\)|\.groupby\(\)(\[\])?\.(sum|mean|size|count|agg)\(\))*
     named-as-frame:
-      regex: ^(self\.)?(\w+_)?(df|dataframe|series)\d*(\[[^\]]*\])?$
+      regex: ^(self\.)?(\w+_)?(df|dataframe|frame|series)\d*(\[[^\]]*\])?$
       not: {resolves: '^(builtins|polars|pyspark|dask|cudf|modin|xarray)\..*'}
-      in_file: {kind: [import_statement, import_from_statement], regex: ^\w+ pandas\b}
+      in_file: {kind: [import_statement, import_from_statement], regex: \bpandas\b}
     member:
       kind: attribute
       as: ACCESS
@@ -119,9 +126,10 @@ guard:
         `pandas.concat([$OBJECT, other])`; in a loop, collect the rows in a list and build one frame.
       when: {package: pandas, at_least: "2.0"}
       needs: [[pandas, .append(]]
+      at: \.append\(
       match:
+        pattern: $OBJECT.append($$$)
         matches: method-call
-        where: {METHOD: {regex: ^append$}}
         any:
           - where: {OBJECT: {matches: frame}}
           - {where: {OBJECT: {matches: frame-or-part}}, not: {inside: {kind: expression_statement}}}
@@ -130,8 +138,8 @@ guard:
       level: warning
       needs: [[pandas, .append(], [ignore_index, .append(]]
       match:
+        pattern: $OBJECT.append($$$)
         matches: method-call
-        where: {METHOD: {regex: ^append$}}
         any:
           - arguments: {ignore_index: {}}
           - {where: {OBJECT: {matches: named-as-frame}}, not: {inside: {kind: expression_statement}}}
@@ -142,7 +150,7 @@ guard:
       match: {pattern: "$OBJECT.ix", inside: {kind: subscript}, where: {OBJECT: {matches: frame-or-part}}}
     - <<: *ix
       level: warning
-      match: {pattern: "$OBJECT.ix", inside: {kind: subscript}, where: {OBJECT: {matches: named-as-frame}}}
+      match: {pattern: "$OBJECT.ix", inside: {kind: subscript}, where: {OBJECT: {regex: '(\b|_)df\d*$'}}}
     - message: "`.is_monotonic` was removed in pandas 2.0. Use `.is_monotonic_increasing`."
       when: {package: pandas, at_least: "2.0"}
       screen: \.is_monotonic\b
@@ -160,9 +168,10 @@ guard:
     - message: "Since pandas 2.0 `.drop()` takes the axis by keyword only. Write `axis=$AXIS`."
       when: {package: pandas, at_least: "2.0"}
       needs: [[pandas, .drop(]]
+      screen: '\.drop\([^=]*?,\s*([01]|["'']\w+["''])\s*[,)]'
       match:
-        matches: method-call
-        where: {METHOD: {regex: ^drop$}, OBJECT: {matches: frame-or-part}}
+        pattern: $OBJECT.drop($$$)
+        where: {OBJECT: {matches: frame-or-part}}
         arguments: {"1": {kind: [integer, string], as: AXIS}}
       fix: {AXIS: axis=$AXIS}
     - message: "pandas no longer has `.dt.$NAME`. Use $USE."
@@ -177,6 +186,7 @@ guard:
     - message: "`Styler.$NAME` was removed in pandas 2.0. Use $USE."
       when: {package: pandas, at_least: "2.0"}
       needs: [[pandas, .style]]
+      screen: \.(render|hide_index|hide_columns|set_precision|set_na_rep)\(
       match: {matches: method-call, where: {OBJECT: {resolves: '^pandas\..*\.style(\.\w+\(\))*'}}}
       key: $METHOD
       table:
@@ -188,7 +198,8 @@ guard:
     - &methods-1
       message: "`.$NAME()` was removed in pandas 1.0. Use $USE."
       when: {package: pandas, at_least: "1.0"}
-      screen: >-
+      needs: [pandas]
+      at: >-
         (?x) \.(as_matrix|get_values|get_value|set_value|clip_lower|clip_upper
         |get_dtype_counts|convert_objects|reindex_axis|sortlevel|to_msgpack|to_sparse
         |to_dense)\(
@@ -216,7 +227,8 @@ guard:
     - &methods-2
       message: "`.$NAME()` was removed in pandas 2.0. Use $USE."
       when: {package: pandas, at_least: "2.0"}
-      screen: >-
+      needs: [pandas]
+      at: >-
         (?x) \.(iteritems|lookup|mad|slice_shift|tshift)\(
       match: {matches: method-call, where: {OBJECT: {matches: frame-or-part}}}
       report: ACCESS
@@ -231,11 +243,22 @@ guard:
       level: warning
       match: {matches: method-call, where: {OBJECT: {matches: named-as-frame}}}
       fix_if: {not: {}}
+    # Dictionaries lost this method too, so hardly any object in a pandas program has it.
+    - message: "`.iteritems()` was removed in pandas 2.0. Use `items`."
+      level: warning
+      when: {package: pandas, at_least: "2.0"}
+      needs: [[pandas, .iteritems()]]
+      at: \.iteritems\(
+      match:
+        pattern: $OBJECT.iteritems()
+        matches: method-call
+        not: {in_file: {kind: function_definition, fields: {name: {regex: ^iteritems$}}}}
+      report: ACCESS
     - &methods-3
       message: "`.$NAME()` was removed in pandas 3.0. Use $USE."
-      when: {package: pandas, at_least: "3.0", fix_if_unknown: false}
-      level: warning
-      screen: >-
+      when: {package: pandas, at_least: "3.0", recent: true, fix_if_unknown: false}
+      needs: [pandas]
+      at: >-
         (?x) \.(applymap|backfill|pad|first|last|bool|swapaxes|to_gbq)\(
       match: {matches: method-call, where: {OBJECT: {matches: frame-or-part}}}
       report: ACCESS
@@ -284,8 +307,7 @@ guard:
         pandas.api.types.is_extension_type: "`pandas.api.types.is_extension_array_dtype`"
         pandas.core.common.SettingWithCopyWarning: "`pandas.errors.SettingWithCopyWarning` on pandas 2; pandas 3 has no such warning"
     - message: "`$NAME` was removed in pandas 3.0. Use $USE."
-      when: {package: pandas, at_least: "3.0"}
-      level: warning
+      when: {package: pandas, at_least: "3.0", recent: true}
       names:
         pandas.value_counts: "`pandas.Series(values).value_counts()`"
         pandas.read_gbq: "`pandas_gbq.read_gbq`"
@@ -294,10 +316,17 @@ guard:
         pandas.errors.SettingWithCopyError: "`.loc` to assign: chained assignment now never writes through"
     - message: "`$NAME` was removed in pandas 1.0. Use $USE."
       when: {package: pandas, at_least: "1.0"}
-      screen: >-
-        (?x) (sheetname|parse_cols|skip_footer|join_axes|how|by)\s*=
-      match: {matches: keyword, where: {CALLEE: {matches: pandas-callee}}}
       needs: [pandas]
+      screen:
+        - (?s)read_excel\(.{0,400}?\b(sheetname|parse_cols|skip_footer)\s*=
+        - (?s)concat\(.{0,400}?\b(join_axes)\s*=
+        - (?s)resample\(.{0,400}?\b(how)\s*=
+        - (?s)sort_index\(.{0,400}?\b(by)\s*=
+      at: >-
+        (?x) \b(sheetname|parse_cols|skip_footer|join_axes|how|by)\s*=
+      match:
+        matches: keyword
+        where: {CALLEE: {matches: pandas-callee}}
       key: $FUNCTION($KEY=)
       table:
         read_excel(sheetname=): {use: "`sheet_name`", fix: {KEY: sheet_name}}
@@ -306,15 +335,51 @@ guard:
         concat(join_axes=): "`.reindex` on the result"
         resample(how=): "the aggregation as a method, as in `.resample(rule).mean()`"
         sort_index(by=): "`.sort_values(by=...)`"
-    - message: "`$NAME` was removed in pandas 2.0. Use $USE."
+    - &keywords
+      message: "`$NAME` was removed in pandas 2.0. Use $USE."
       when: {package: pandas, at_least: "2.0", fix_if_unknown: false}
-      screen: >-
-        (?x) (error_bad_lines|warn_bad_lines|squeeze|prefix|mangle_dupe_cols|convert_float
+      needs: [pandas]
+      screen:
+        - (?s)read_csv\(.{0,400}?\b(error_bad_lines|warn_bad_lines|squeeze|prefix|mangle_dupe_cols)\s*=
+        - (?s)read_table\(.{0,400}?\b(error_bad_lines|warn_bad_lines|squeeze|prefix|mangle_dupe_cols)\s*=
+        - (?s)read_excel\(.{0,400}?\b(squeeze|mangle_dupe_cols|convert_float)\s*=
+        - (?s)read_json\(.{0,400}?\b(numpy)\s*=
+        - (?s)to_csv\(.{0,400}?\b(line_terminator)\s*=
+        - (?s)to_excel\(.{0,400}?\b(encoding|verbose)\s*=
+        - (?s)date_range\(.{0,400}?\b(closed)\s*=
+        - (?s)bdate_range\(.{0,400}?\b(closed)\s*=
+        - (?s)between_time\(.{0,400}?\b(include_start|include_end)\s*=
+        - (?s)describe\(.{0,400}?\b(datetime_is_numeric)\s*=
+        - (?s)info\(.{0,400}?\b(null_counts)\s*=
+        - (?s)groupby\(.{0,400}?\b(squeeze)\s*=
+        - (?s)resample\(.{0,400}?\b(base|loffset)\s*=
+        - (?s)set_axis\(.{0,400}?\b(inplace)\s*=
+        - (?s)factorize\(.{0,400}?\b(na_sentinel)\s*=
+        - (?s)mask\(.{0,400}?\b(try_cast|errors)\s*=
+        - (?s)where\(.{0,400}?\b(try_cast|errors)\s*=
+        - (?s)take\(.{0,400}?\b(is_copy)\s*=
+        - (?s)sum\(.{0,400}?\b(level)\s*=
+        - (?s)mean\(.{0,400}?\b(level)\s*=
+        - (?s)median\(.{0,400}?\b(level)\s*=
+        - (?s)min\(.{0,400}?\b(level)\s*=
+        - (?s)max\(.{0,400}?\b(level)\s*=
+        - (?s)std\(.{0,400}?\b(level)\s*=
+        - (?s)var\(.{0,400}?\b(level)\s*=
+        - (?s)prod\(.{0,400}?\b(level)\s*=
+        - (?s)count\(.{0,400}?\b(level)\s*=
+        - (?s)any\(.{0,400}?\b(level)\s*=
+        - (?s)all\(.{0,400}?\b(level)\s*=
+        - (?s)assert_frame_equal\(.{0,400}?\b(check_less_precise)\s*=
+        - (?s)assert_series_equal\(.{0,400}?\b(check_less_precise)\s*=
+        - (?s)assert_index_equal\(.{0,400}?\b(check_less_precise)\s*=
+      at: >-
+        (?x) \b(error_bad_lines|warn_bad_lines|squeeze|prefix|mangle_dupe_cols|convert_float
         |numpy|line_terminator|encoding|verbose|closed|include_start|include_end
         |datetime_is_numeric|null_counts|base|loffset|inplace|na_sentinel|try_cast|errors
         |is_copy|level|check_less_precise)\s*=
-      match: {matches: keyword, where: {CALLEE: {matches: pandas-callee}}}
-      needs: [pandas]
+      match:
+        matches: keyword
+        where: {CALLEE: {matches: pandas-callee}}
       key: $FUNCTION($KEY=)
       table:
         read_csv(error_bad_lines=): "`on_bad_lines='skip'` or `'error'`"
@@ -364,14 +429,33 @@ guard:
         assert_frame_equal(check_less_precise=): "`rtol=` and `atol=`"
         assert_series_equal(check_less_precise=): "`rtol=` and `atol=`"
         assert_index_equal(check_less_precise=): "`rtol=` and `atol=`"
-    - message: "`$NAME` was removed in pandas 3.0. Use $USE."
-      when: {package: pandas, at_least: "3.0"}
+    - <<: *keywords
       level: warning
-      screen: >-
-        (?x) (method|downcast|axis|kind|delim_whitespace|infer_datetime_format|date_parser
-        |keep_date_col|verbose)\s*=
-      match: {matches: keyword, where: {CALLEE: {matches: pandas-callee}}}
+      match: {matches: keyword, where: {CALLEE: {fields: {object: {matches: named-as-frame}}}}}
+      fix_if: {not: {}}
+    - message: "`$NAME` was removed in pandas 3.0. Use $USE."
+      when: {package: pandas, at_least: "3.0", recent: true}
       needs: [pandas]
+      screen:
+        - (?s)fillna\(.{0,400}?\b(method|downcast)\s*=
+        - (?s)replace\(.{0,400}?\b(method)\s*=
+        - (?s)ffill\(.{0,400}?\b(downcast)\s*=
+        - (?s)bfill\(.{0,400}?\b(downcast)\s*=
+        - (?s)groupby\(.{0,400}?\b(axis)\s*=
+        - (?s)rolling\(.{0,400}?\b(axis)\s*=
+        - (?s)expanding\(.{0,400}?\b(axis)\s*=
+        - (?s)ewm\(.{0,400}?\b(axis)\s*=
+        - (?s)resample\(.{0,400}?\b(axis|kind)\s*=
+        - (?s)read_csv\(.{0,400}?\b(delim_whitespace|infer_datetime_format|date_parser|keep_date_col|verbose)\s*=
+        - (?s)read_table\(.{0,400}?\b(delim_whitespace|infer_datetime_format|date_parser|keep_date_col|verbose)\s*=
+        - (?s)to_datetime\(.{0,400}?\b(infer_datetime_format)\s*=
+        - (?s)read_excel\(.{0,400}?\b(date_parser)\s*=
+      at: >-
+        (?x) \b(method|downcast|axis|kind|delim_whitespace|infer_datetime_format|date_parser
+        |keep_date_col|verbose)\s*=
+      match:
+        matches: keyword
+        where: {CALLEE: {matches: pandas-callee}}
       key: $FUNCTION($KEY=)
       table:
         fillna(method=): "`.ffill()` or `.bfill()`"
@@ -398,11 +482,12 @@ guard:
         read_csv(verbose=): "the call without it"
         read_table(verbose=): "the call without it"
     - message: "The frequency `$NAME` was removed in pandas 3.0. Use $USE."
-      when: {package: pandas, at_least: "3.0"}
-      level: warning
+      when: {package: pandas, at_least: "3.0", recent: true}
       needs: [[pandas, freq], [pandas, resample]]
+      screen: '(freq\s*=|rule\s*=|resample\(|asfreq\()\s*["'']\d*([HTSLUNMQYA]|AS|BM)["'']'
       match:
         kind: string_content
+        regex: ^\d*[A-Z]{1,2}$
         as: ALIAS
         inside:
           kind: string

@@ -10,8 +10,8 @@ match:
   rules:
     - text: >-
         (?i)error: externally-managed-environment|This environment is externally managed|The
-        interpreter at .* is externally managed
-      literals: [externally-managed-environment, externally managed]
+        interpreter at .* is externally managed|hint: See PEP 668
+      literals: [externally-managed-environment, externally managed, PEP 668]
 guard:
   detector: command
   rules:

@@ -44,7 +44,7 @@ match:
       literals: ["FieldInfo"]
 guard:
   detector: ast-grep
-  needs: [pydantic, __root__, __modify_schema__]
+  needs: [pydantic, __root__]
   when: {package: pydantic, at_least: "2.0", fix_if_unknown: false}
   utils:
     keyword:
@@ -69,8 +69,9 @@ guard:
         pydantic.BaseSettings: {use: "`pydantic_settings.BaseSettings`", fix: "${pydantic_settings.BaseSettings}"}
         pydantic.env_settings.BaseSettings: {use: "`pydantic_settings.BaseSettings`", fix: "${pydantic_settings.BaseSettings}"}
     - message: "`$NAME` was removed in pydantic 2.0. Use $USE."
+      needs: [Field(, constr(, conlist(, conset(, confrozenset(]
       screen: >-
-        (?x) (regex|const|unique_items|min_items|max_items|curtail_length)\s*=
+        (?x) [(,\s](regex|const|unique_items|min_items|max_items|curtail_length)\s*=
       match: {matches: keyword, where: {CALLEE: {resolves: '^pydantic\.(fields\.|types\.)?\w+'}}}
       # pydantic 2 searches where 1 matched at the start, and has no look-around or back-reference.
       fix_if:
@@ -91,6 +92,11 @@ guard:
         conset(max_items=): {use: "`max_length`", fix: {KEY: max_length}}
         confrozenset(max_items=): {use: "`max_length`", fix: {KEY: max_length}}
         constr(curtail_length=): "a validator that cuts the text"
+    - message: "`regex=` was removed in pydantic 2.0. Use `pattern`."
+      needs: [[Field as, regex]]
+      match:
+        matches: keyword
+        where: {KEY: {regex: ^regex$}, CALLEE: {resolves: [pydantic.Field, pydantic.fields.Field]}}
     - message: "`__root__` was removed in pydantic 2.0. Derive the class from `pydantic.RootModel[...]` and read `.root`."
       needs: [__root__]
       match:
@@ -117,7 +123,7 @@ guard:
         A pydantic 2 validator cannot take `$PARAMETER`. Use `@field_validator` with an
         `info: ValidationInfo` parameter, which has `field_name` and `config`.
       needs: [validator]
-      screen: \b(field|config)\s*[,:)=]
+      screen: '@[\w.]*validator\(([^@]|@classmethod){0,500}?\b(field|config)\s*[,:)=]'
       match:
         kind: function_definition
         decorated: [pydantic.validator, pydantic.class_validators.validator]

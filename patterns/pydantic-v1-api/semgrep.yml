@@ -221,3 +221,6 @@ rules:
       - pattern-not-inside: |
           if <... sys.version_info ...>:
             ...
+      - pattern-not-inside: |
+          import pydantic.v1
+          ...

@@ -8,14 +8,16 @@ cure_outside_code: true
 no_semgrep: The guard reads a command that is about to run, and this machine's PATH.
 match:
   rules:
+    - kind: command-not-found
+      message: '^(\S*/bin/)?python(\.exe)?: '
+      literals: [python]
+    # Launchers and systems that say it in their own words. `cat: python: No such file` is not one.
     - text: >-
-        (?mx) (?:^|[\s:]) ['"`‘]? (?:(?:/usr(?:/local)?)?/bin/)? python ['"’]? :\s
-        (?:(?:command\s)?not\sfound | [Nn]o\ssuch\sfile\sor\sdirectory | bad\sinterpreter
-        | executable\sfile\snot\sfound | Command\snot\sfound)
-        | (?:command\snot\sfound|Unknown\scommand):?\s'?python'?\s*$
-        | Command\s'python'\snot\sfound
-        | 'python'\sis\snot\srecognized | ^Python\swas\snot\sfound;
-        | (?:execute|run\scommand)\s['‘]?python['’]?:\sNo\ssuch\sfile
+        (?mx) \b(env|xargs|make(\[\d+\])?|exec|(ba|z|da)?sh(:\s(line\s)?\d+)?|failed\sto\s(run\scommand|execute)):?\s
+        ['"‘]? (\S*/bin/)? python ['"’]? :\s (No\ssuch\sfile|not\sfound|executable\sfile\snot\sfound)
+        | /bin/python:\sbad\sinterpreter | bad\sinterpreter:\s\S*/bin/python:
+        | \bpyenv:\spython:\scommand\snot\sfound | Command\s'python'\snot\sfound
+        | ^Python\swas\snot\sfound;
       literals: [python, Python was not found]
     - language: [python]
       kind: FileNotFoundError

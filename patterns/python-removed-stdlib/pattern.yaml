@@ -16,6 +16,10 @@ match:
         |mailcap|msilib|nis|ossaudiodev|spwd|nntplib|telnetlib|pipes|uu|xdrlib|distutils
         |cgi|cgitb|typing\.io|typing\.re)(\.[\w.]+)?'
       literals: ["No module named"]
+    - text: >-
+        (?x) python[\d.]*(\.exe)?:\sNo\smodule\snamed\s(SimpleHTTPServer|smtpd|lib2to3|telnetlib
+        |cgi)\b
+      literals: [No module named]
     - kind: AttributeError|ImportError
       message: >-
         (?x) (module\s'time'\shas\sno\sattribute|import\sname(?=\s'\w+'\sfrom\s'time'))\s'(clock)'
@@ -63,6 +67,7 @@ match:
         |(module\s'urllib\.request'\shas\sno\sattribute
         |import\sname(?=\s'\w+'\sfrom\s'urllib\.request'))\s'(URLopener|FancyURLopener)'
         |(module\s'cgi'\shas\sno\sattribute|import\sname(?=\s'\w+'\sfrom\s'cgi'))\s'(escape)'
+      confidence: 0.97
       literals: ["has no attribute", "cannot import name"]
     - kind: AttributeError
       message: >-
@@ -131,6 +136,17 @@ guard:
         _dummy_thread: "`threading`"
     - message: "`$NAME` was removed in Python 3.10. Use $USE."
       when: {package: python, at_least: "3.10"}
+      screen:
+        - >-
+          (?x) \.(?<!abc\.)(?<!typing\.)(AsyncGenerator|AsyncIterable|AsyncIterator|Awaitable
+          |Callable|Collection|Container|Coroutine|Generator|Hashable|ItemsView|Iterable
+          |Iterator|KeysView|Mapping|MappingView|MutableMapping|MutableSequence|MutableSet
+          |Reversible|Sequence|Set|Sized|ValuesView)\b
+        - >-
+          (?x) from\s+collections\s+import\s*(\([^)]*|.*(\\\n.*)*)\b(AsyncGenerator|AsyncIterable
+          |AsyncIterator|Awaitable|Callable|Collection|Container|Coroutine|Generator|Hashable
+          |ItemsView|Iterable|Iterator|KeysView|Mapping|MappingView|MutableMapping
+          |MutableSequence|MutableSet|Reversible|Sequence|Set|Sized|ValuesView)\b
       names:
         collections.AsyncGenerator: {use: "`collections.abc.AsyncGenerator`", fix: "${collections.abc.AsyncGenerator}"}
         collections.AsyncIterable: {use: "`collections.abc.AsyncIterable`", fix: "${collections.abc.AsyncIterable}"}
@@ -263,8 +279,7 @@ guard:
         typing.io: "the same names straight from `typing`"
         typing.re: "the same names straight from `typing`"
     - message: "`$NAME` was removed in Python 3.14. Use $USE."
-      when: {package: python, at_least: "3.14"}
-      level: warning
+      when: {package: python, at_least: "3.14", recent: true}
       names:
         ast.Num: "`ast.Constant`"
         ast.Str: "`ast.Constant`"
@@ -283,6 +298,7 @@ guard:
         urllib.request.FancyURLopener: "`urllib.request.urlopen`"
     - message: "`TestCase.$NAME` was removed in Python 3.12. Use $USE."
       when: {package: python, at_least: "3.12"}
+      needs: [self.assert, self.fail]
       screen: >-
         (?x) self\.(assertEquals|assertNotEquals|assertAlmostEquals|assertNotAlmostEquals
         |assertRegexpMatches|assertNotRegexpMatches|assertRaisesRegexp|assert_|failUnless
@@ -313,6 +329,16 @@ guard:
         failIfAlmostEqual: {use: "`assertNotAlmostEqual`", fix: {METHOD: assertNotAlmostEqual}}
         failUnlessRaises: {use: "`assertRaises`", fix: {METHOD: assertRaises}}
         assertDictContainsSubset: "`assertEqual(actual, actual | expected)`"
+    # What stands in a call of `assertRaises...` is never reported, so this starts further out.
+    - message: "`TestCase.assertRaisesRegexp` was removed in Python 3.12. Use `assertRaisesRegex`."
+      when: {package: python, at_least: "3.12"}
+      needs: [self.assertRaisesRegexp(]
+      match:
+        kind: function_definition
+        inside: {kind: class_definition, stopBy: end, extends: [unittest.*TestCase, django.test.*]}
+        has: {stopBy: end, pattern: self.$METHOD, regex: assertRaisesRegexp$, as: ACCESS, not: {compatibility: true}}
+      report: ACCESS
+      fix: {METHOD: assertRaisesRegex}
     - message: "This `.$NAME` was removed in Python 3.9. Use $USE."
       when: {package: python, at_least: "3.9"}
       needs:

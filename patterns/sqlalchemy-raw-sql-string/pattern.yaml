@@ -15,7 +15,7 @@ match:
     # With the driver's positional parameters, those are rejected before the string is.
     - kind: ArgumentError
       message: List argument must consist only of|mapping or (list|sequence) expected
-      code: \.execute\(\s*[fr]?["']
+      text: \.execute\(\s*[fr]?["']
       literals: [sqlalchemy]
     - kind: AttributeError
       message: "'(Option)?Engine' object has no attribute 'execute'"
@@ -29,6 +29,8 @@ guard:
       resolves:
         - '^(builtins\.str|textwrap\.dedent)\(\)(\.(format|join|strip|replace)\(\))*'
         - '^(pathlib\..*\.read_text|builtins\.open\(\)\.read)\(\)'
+    statement:
+      some_value: {regex: '(?i)\b(select|insert|update|delete|create|drop|alter|pragma|truncate|set)\s'}
     execution:
       kind: call
       fields:
@@ -52,7 +54,7 @@ guard:
         SQLAlchemy 2 does not run a plain string. Wrap it in `sqlalchemy.text(...)`, with values
         passed as `:name` parameters.
       needs: [sqlalchemy, sqlmodel, alembic]
-      screen: \.(execute|exec|scalars?|stream)\(
+      at: \.(execute|exec|scalars?|stream)\(
       match:
         matches: execution
         where:
@@ -74,25 +76,35 @@ guard:
       match:
         matches: execution
         where:
-          SQL: {some_value: {regex: '(?i)\b(select|insert|update|delete|create|drop|alter|pragma|truncate|set)\s'}}
+          SQL: {matches: statement}
           TARGET:
             any:
               - resolves: '^.*\.(db\.session|(get_)?engine(\(\))?\.(connect|begin)\(\)|(Async)?SessionLocal\(\))'
               - value: {pattern: $ENGINE.$OPEN(), regex: '(?i)engine\.(connect|begin)\(\)$'}
               - regex: ^(self\.)?_?(db[._])?session$
-                not: {resolves: cassandra.*}
-                in_file: {kind: [import_statement, import_from_statement], regex: ^\w+ (flask_)?sqlalchemy\b}
+                not: {resolves: '^(cassandra|(aio)?sqlite3?|psycopg2?|asyncpg|duckdb|snowflake)\..*'}
+                in_file: {kind: [import_statement, import_from_statement], regex: \b(flask_)?sqlalchemy\b}
       fix_if: {not: {}}
-    - message: >-
+    - &engine
+      message: >-
         SQLAlchemy 2 has no `Engine.execute`. Use `with engine.begin() as connection:` and
         `connection.execute(text(...))`.
       needs: [[sqlalchemy, .execute(]]
+      at: \.execute\(
       match:
         matches: execution
         where:
           TARGET:
             resolves: >-
               ^((sqlalchemy|sqlmodel)(\.\w+)*\.(create_(async_)?engine|engine_from_config|(Async)?Engine)\(\)|flask_sqlalchemy\.SQLAlchemy\(\)\.engine)
+    - <<: *engine
+      level: warning
+      needs: [engine.execute(]
+      match:
+        matches: execution
+        where:
+          SQL: {matches: statement}
+          TARGET: {resolves: '^.*\.(db|database)\.engine'}
     - message: "SQLAlchemy does not take a plain string as a condition. Use a column expression, or `sqlalchemy.text(...)`."
       needs: [sqlalchemy]
       screen: \.(where|filter|having)\(\s*[fr]?["']

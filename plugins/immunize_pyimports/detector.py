@@ -18,8 +18,8 @@ from immunize_pyimports.statements import Import, Outline, mentioned
 if TYPE_CHECKING:
     from immunize_core import ProjectFacts
 
-# Build front ends and installers bring these without being asked.
-_TOOLING = frozenset({"pip", "setuptools", "wheel"})
+# Whatever builds a project or runs its tests brings these.
+_TOOLING = frozenset({"pip", "setuptools", "wheel", "pytest", "_pytest"})
 
 
 @attrs.frozen(kw_only=True)
@@ -98,13 +98,23 @@ def _unprovided(source: Source, known: _Providers) -> Iterator[tuple[Import, str
     suspects = [i for i in foreign if not known.provides(i.top, source.path)]
     if not suspects:
         return
+    for found, function in _required(source, suspects):
+        if not known.disk.is_elsewhere(found.top):
+            installed = known.disk.installed(posixpath.dirname(source.path))
+            yield found, function, found.top in installed
+
+
+def _required(source: Source, imports: list[Import]) -> Iterator[tuple[Import, str]]:
+    """The imports that the file cannot do without, each with its function's name."""
     outline, excused = Outline(source.text), _excused(source)
-    for found in suspects:
-        if outline.is_code(found.offset) and found.top.lower() not in excused:
-            context = outline.context(found.offset)
-            if not context.optional and not known.disk.is_elsewhere(found.top):
-                installed = known.disk.installed(posixpath.dirname(source.path))
-                yield found, context.function, found.top in installed
+    real = (i for i in imports if i.top.lower() not in excused and outline.is_code(i.offset))
+    placed = [(found, outline.context(found.offset)) for found in real]
+    optional = {found.top for found, context in placed if context.optional}
+    for found, context in placed:
+        # Importing inside a function is how a real library is made optional.
+        lazy = context.function and (found.top in optional or names.is_well_known(found.top))
+        if not (context.optional or lazy):
+            yield found, context.function
 
 
 def _excused(source: Source) -> frozenset[str]:

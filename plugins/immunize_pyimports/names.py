@@ -30,7 +30,8 @@ def modules_of(distributions: Iterable[str]) -> frozenset[str]:
 
     It errs on the generous side: a wrong guess hides a finding, a missing one is a false alarm.
     """
-    pending, seen, found = [_normal(name) for name in distributions], set(), set()
+    pending, seen = [_normal(name) for name in distributions], set()
+    found: set[str] = set()
     while pending:
         if (name := pending.pop()) not in seen:
             seen.add(name)
@@ -44,6 +45,15 @@ def distribution_of(module: str) -> str | None:
     """The well-known distribution that provides a module under another name."""
     owners = [name for name, (modules, _) in _table().items() if module.lower() in modules]
     return owners[0].replace("_", "-") if owners and module.lower() not in _table() else None
+
+
+def is_well_known(module: str) -> bool:
+    return module.lower() in _well_known()
+
+
+@cache
+def _well_known() -> frozenset[str]:
+    return modules_of(_table())
 
 
 def inline_dependencies(text: str) -> list[str]:

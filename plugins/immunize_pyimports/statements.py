@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 _NAME = r"[^\W\d]\w*(?:\.\w+)*"
@@ -25,6 +26,7 @@ _CATCHES = r"except\s*:|\b(ImportError|ModuleNotFoundError|Exception|BaseExcepti
 _TOLERATES = (
     r"(suppress|[rR]aises\w*)\(.*(ImportError|ModuleNotFoundError|Exception)|import|optional"
 )
+_SKIPS = r"\s*@[\w.]*(requires?_|needs_|skip)"
 _CHECK = (
     r"(?i)TYPE_CHECKING|MYPY|\bif (False|0)\b|\bsys\.|os\.name|platform|version|implementation"
     r"|find_spec|hasattr|available|installed|\b_*(has|have|is|on|use|using)_|\bPY_?\d|PYPY"
@@ -90,6 +92,9 @@ class Outline:
                     return
 
     def _is_optional(self, index: int, keyword: str) -> bool:
+        if keyword in ("def", "class"):
+            above = takewhile(lambda i: self._lines[i].strip(), range(index - 1, -1, -1))
+            return any(re.match(_SKIPS, self._lines[other]) for other in islice(above, 30))
         if keyword == "with":
             return bool(re.search(_TOLERATES, self._header(index)))
         if keyword in ("try", "except"):

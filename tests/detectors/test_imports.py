@@ -64,6 +64,9 @@ def test_reports_the_line_of_an_unknown_import(project, text, line):
         "try:\n  import a\nexcept ImportError:\n  pass\nelse:\n  import ghost",
         "if (\n  a\n  and sys.platform == 'linux'\n):\n  def f():\n    import ghost",
         "if os.name == 'nt':\n  pass\nelif a:\n  pass\nelse:\n  import ghost",
+        "if TYPE_CHECKING:\n  import ghost\ndef plot():\n  import ghost",
+        "def plot():\n  import matplotlib.pyplot",
+        "@requires_ghost\nclass A:\n  def test_a(self):\n    import ghost",
         "if HAS_GHOST:\n  import ghost",
         "pytest.importorskip('ghost')\nimport ghost",
         "with pytest.raises(ImportError):\n  import ghost",
@@ -143,9 +146,9 @@ def test_a_known_import_lists_only_the_folders_above_its_file(project, monkeypat
 
 
 def test_the_finding_survives_reformatting_and_names_the_distribution(project):
-    (found,) = scan(project, "class A:\n  def load(self):\n    from  yaml  import load as read")
-    assert (found.code, found.scope) == ("import yaml", "load")
-    assert "`pyyaml`" in found.message
+    (found,) = scan(project, "class A:\n  def load(self):\n    from  ghost  import load as read")
+    assert (found.code, found.scope) == ("import ghost", "load")
+    assert "`pyyaml`" in scan(project, "import yaml")[0].message
 
 
 def test_a_broken_file_is_not_understood():
