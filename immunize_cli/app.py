@@ -30,6 +30,7 @@ COMMANDS = (
     "remove",
     "run",
     "show",
+    "stats",
     "sync",
     "uninstall",
     "verify",

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from immunize_cli.common import explain, open_project, warn
+from immunize_cli.common import explain, open_project, say, warn
 from immunize_core._errors import ImmunizeError
 
 if TYPE_CHECKING:
@@ -57,7 +59,30 @@ def _outcome(source: str, plain: bool, dry_run: bool) -> dict[str, Any]:
     with open_project() as project:
         outcome = project.capture(failure, dry_run=dry_run)
         report_outcome(outcome, project)
+    if failure.command and not dry_run:
+        _tell_listeners(failure, project.root)
     return outcome.to_json()
+
+
+def _tell_listeners(failure: Failure, root: Path) -> None:
+    """So that a plugin can learn from this failure once the same command passes."""
+    from immunize_cli.hook import notify
+    from immunize_core._events import Event
+
+    inside = (
+        failure.cwd
+        and Path(failure.cwd).is_dir()
+        and Path(failure.cwd).resolve().is_relative_to(root)
+    )
+    event = Event(
+        "after_command",
+        cwd=failure.cwd if inside and failure.cwd else os.getcwd(),
+        command=failure.command or "",
+        output=failure.text,
+        exit_code=failure.exit_code or 1,
+    )
+    for text in notify(event):
+        say(text)
 
 
 def _read_failure(source: str, plain: bool) -> Failure:

@@ -15,7 +15,7 @@ from immunize_core._emit import Emission, Plan
 from immunize_core._errors import GuardError, ImmunizeError
 from immunize_core._failure import Diagnostic
 from immunize_core._findings import Finding
-from immunize_core._immunities import BASELINE, CRASHES, path_of, read_rows, rows_text
+from immunize_core._immunities import BASELINE, CRASHES, path_of, read_rows, removal_path, rows_text
 from immunize_core._pattern import Pattern
 from immunize_core._root import STATE
 from immunize_core._values import Immunity
@@ -32,10 +32,6 @@ class Adoption(NamedTuple):
     immunity: Immunity
     already_immune: bool
     crash_sites: list[Finding]
-
-
-def removal_path(immunity_id: str) -> str:
-    return f"{STATE}/removed/{immunity_id}.txt"
 
 
 def add(space: Workspace, ids: Sequence[str]) -> list[Immunity]:
@@ -55,7 +51,7 @@ def add(space: Workspace, ids: Sequence[str]) -> list[Immunity]:
             )
         patterns.append(library[name])
     if patterns:
-        found = _scan(space, [files.from_pattern(pattern, pattern.id) for pattern in patterns])
+        found = scan_for(space, [files.from_pattern(pattern, pattern.id) for pattern in patterns])
         with space.writer.lock():
             patterns = [p for p in patterns if not files.is_adopted(space.root, p.id)]
             _adopt(space, patterns, found, {})
@@ -65,7 +61,7 @@ def add(space: Workspace, ids: Sequence[str]) -> list[Immunity]:
 def immunize(space: Workspace, pattern: Pattern, errors: Sequence[Diagnostic]) -> Adoption:
     """Adopt a pattern that explained a failure, or add the failure's sites to its immunity."""
     if not files.is_adopted(space.root, pattern.id):
-        found = _scan(space, [_seen(files.from_pattern(pattern, pattern.id))])
+        found = scan_for(space, [_seen(files.from_pattern(pattern, pattern.id))])
         sites = _sites(errors, found)
         with space.writer.lock():
             if not files.is_adopted(space.root, pattern.id):
@@ -83,7 +79,7 @@ def immunize(space: Workspace, pattern: Pattern, errors: Sequence[Diagnostic]) -
 def find_sites(space: Workspace, immunity: Immunity, errors: Sequence[Diagnostic]) -> list[Finding]:
     """Run the guard on the files that the errors pass through."""
     paths = sorted({frame.path for error in errors for frame in error.frames})
-    return _sites(errors, _scan(space, [_seen(immunity)], paths)) if paths else []
+    return _sites(errors, scan_for(space, [_seen(immunity)], paths)) if paths else []
 
 
 def remove(space: Workspace, immunity_id: str) -> list[str]:
@@ -160,7 +156,7 @@ def _adopt(
         space.history.append("adoption", pattern.id, {"version": pattern.version})
 
 
-def _scan(
+def scan_for(
     space: Workspace, immunities: Sequence[Immunity], paths: Sequence[str] | None = None
 ) -> list[Finding]:
     guards = [immunity.guard for immunity in immunities if immunity.guard]

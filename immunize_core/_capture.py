@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 
 import attrs
 
 from immunize_core._crash import project_frames
 from immunize_core._failure import Diagnostic, Failure
-from immunize_core._immunities import from_pattern, is_adopted
+from immunize_core._immunities import adopted_ids, from_pattern, is_adopted, removal_path
 from immunize_core._match import match
 from immunize_core._outcome import Handled, Outcome
 from immunize_core._pattern import Match
@@ -28,8 +28,14 @@ def capture(space: Workspace, failure: Failure, *, dry_run: bool, require_site: 
     run = _Capture(space, failure, dry_run, require_site)
     matches = match(space, failure, space.patterns().values())
     if not dry_run:
-        run.remember(matches)
+        run.remember(matches, adopted_ids(space.root) if matches else (), None)
     return Outcome(matches=tuple(map(run.handle, matches)), dry_run=dry_run)
+
+
+def remember(space: Workspace, failure: Failure, *, at: float, immune: Collection[str]) -> None:
+    """Add a failure of the past to the history, and do no more."""
+    matches = match(space, failure, space.patterns().values())
+    _Capture(space, failure, dry_run=False, require_site=False).remember(matches, immune, at)
 
 
 class _Capture:
@@ -69,7 +75,7 @@ class _Capture:
         artifacts = _emit.artifacts(space, pattern.id) if result.immunity else {}
         return attrs.evolve(result, findings=tuple(sites), artifacts=artifacts)
 
-    def remember(self, matches: Sequence[Match]) -> None:
+    def remember(self, matches: Sequence[Match], immune: Collection[str], at: float | None) -> None:
         failure, history = self._failure, self._space.history
         record = {
             "command": failure.command and _excerpt(failure.command),
@@ -79,14 +85,11 @@ class _Capture:
             "patterns": [found.pattern.id for found in matches],
             "diagnostics": list(map(_as_record, self._in_project(failure.diagnostics[:10]))),
         }
-        history.append("failure", "matched" if matches else "unmatched", record)
-        for found in matches:
-            immune = is_adopted(self._space.root, found.pattern.id)
-            history.append("hit", found.pattern.id, {"how": "failure", "immune": immune})
+        history.append("failure", "matched" if matches else "unmatched", record, at=at)
+        for name in (found.pattern.id for found in matches):
+            history.append("hit", name, {"how": "failure", "immune": name in immune}, at=at)
 
     def _why_withheld(self, result: Handled) -> str:
-        from immunize_core._adopt import removal_path
-
         space = self._space
         command = f"`immunize add {result.pattern.id}` adopts it"
         if reason := space.hold_reason():

@@ -53,6 +53,8 @@ def check(space: Workspace, options: CheckOptions) -> Report:
     guarded = [immunity for immunity in space.immunities(options.only) if immunity.guard]
     scanner = space.scanner([immunity.guard for immunity in guarded if immunity.guard])
     scanned = _scan(space, scanner, options) if guarded or options.paths else []
+    for note in stale_notes(scanner, guarded) if space.trusted else ():
+        space.warn(note)
     found = defaultdict(list)
     for finding in (finding for file in scanned for finding in file.findings):
         found[finding.pattern_id].append(finding)
@@ -61,9 +63,31 @@ def check(space: Workspace, options: CheckOptions) -> Report:
     new = _in_order(f for c in compared.values() for f in c.new)
     tolerated = _in_order(f for c in compared.values() for f in c.tolerated)
     dropped = _update_baselines(space, scanner, guarded, compared, options)
+    if _may_write(space, options) and not options.accept:
+        _count_repeats(space, new)
     if options.accept:
         return Report([], tolerated + new, unused, len(scanned), len(guarded), len(new), dropped)
     return Report(new, tolerated, unused, len(scanned), len(guarded), 0, dropped)
+
+
+def stale_notes(scanner: Scanner, immunities: Iterable[Immunity]) -> list[str]:
+    return [
+        f"the rule {i.id} is stale: {why}. Remove it with `immunize remove {i.id}`"
+        for i in immunities
+        if i.guard and (why := scanner.stale(i.guard))
+    ]
+
+
+def _count_repeats(space: Workspace, findings: Sequence[Finding]) -> None:
+    """Note in the history, once, each place where a mistake came back."""
+    for name in {finding.pattern_id for finding in findings}:
+        hits = [hit.data for hit in space.history.read("hit", name) if hit.data["how"] == "guard"]
+        counted = {(hit.get("site"), hit.get("path")) for hit in hits}
+        counted |= {(row[1], row[2]) for row in read_rows(space.root, path_of(name, CRASHES), 3)}
+        sites = {entry_of(finding) for finding in findings if finding.pattern_id == name}
+        # A hook notes the path alone.
+        for site, path in sorted(s for s in sites - counted if (None, s[1]) not in counted)[:20]:
+            space.history.append("hit", name, {"how": "guard", "path": path, "site": site})
 
 
 def check_command(space: Workspace, command: str, cwd: PathLike = ".") -> list[Finding]:
@@ -182,8 +206,12 @@ def _may_drop(space: Workspace, options: CheckOptions) -> bool:
     whole = options.sources is None and (
         options.paths is None or any(_from_root(space.root, p) == "." for p in options.paths)
     )
+    return whole and _may_write(space, options) and not space.hold_reason()
+
+
+def _may_write(space: Workspace, options: CheckOptions) -> bool:
     in_ci = os.environ.get("CI", "").lower() not in ("", "0", "false")
-    return whole and space.trusted and not (options.frozen or in_ci or space.hold_reason())
+    return space.trusted and not (options.frozen or in_ci)
 
 
 def _mended(

@@ -41,8 +41,20 @@ def _nearby(diagnostic: Diagnostic, certain: Sequence[Finding]) -> list[Finding]
         ]
         if earlier:
             return (_named(diagnostic, earlier) or earlier)[-1:]
+    paths = {frame.path for frame in diagnostic.frames}
+    quoting = [f for f in certain if (not paths or f.path in paths) and _quotes(diagnostic, f)]
     named = _named(diagnostic, certain)
-    return named if len(named) == 1 else []
+    return quoting or (named if len(named) == 1 else [])
+
+
+def _quotes(diagnostic: Diagnostic, finding: Finding) -> bool:
+    """Whether the error repeats the string that is the finding, as one with no line often does."""
+    string = re.fullmatch(r"""["'`]((?:\.\.?/)*)(.+)["'`]""", finding.code)
+    if string is None:
+        return False
+    before = "/" if string[1] else r"""[\s'"]"""  # A relative path is printed resolved.
+    message = diagnostic.message.replace("\\", "/")
+    return bool(re.search(rf"""{before}{re.escape(string[2])}(?![^\s'";])""", message))
 
 
 def _named(diagnostic: Diagnostic, findings: Sequence[Finding]) -> list[Finding]:

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import attrs
 
 from immunize_core._blocks import with_block
+from immunize_core._conflicts import sides
 from immunize_core._errors import ImmunizeError
 from immunize_core._globs import matches
-from immunize_core._immunities import FILES, path_of, read_rows, rows_text
+from immunize_core._immunities import FILES, SHARED_FILES, path_of, read_rows, rows_text
 from immunize_core._local import contained
 from immunize_core._root import STATE
 from immunize_core._values import Emitted, Immunity
@@ -21,10 +22,12 @@ from immunize_core._writer import Change
 if TYPE_CHECKING:
     from immunize_core._protocols import Emitter
 
-SHARED_FILES = f"{STATE}/{FILES}"
-
 _BLOCK = "-"  # In place of a hash: the markers say what is ours.
 _MADE_BLOCK = "0" * 16  # The same, in a file that we created for it.
+
+
+Row = tuple[str, ...]
+"""A hash, an emitter's name and a path."""
 
 
 class Wanted(NamedTuple):
@@ -41,7 +44,7 @@ class Plan:
     """A sentence for each file that differs from what is wanted, but is not ours to change."""
 
     def add(self, change: Change) -> None:
-        if change.before != change.after:
+        if change.before != change.after and change not in self.changes:
             self.changes.append(change)
 
 
@@ -56,14 +59,18 @@ def record_path(owner: str | None) -> str:
 class Emission:
     """One pass over the emitters."""
 
-    def __init__(self, space: Workspace) -> None:
+    def __init__(self, space: Workspace, *, replaceable: Collection[str] = ()) -> None:
         self._space = space
+        self._replaceable = replaceable
         self._failed: set[str] = set()
         self._emitters = _chosen(space)
 
     def wanted(self, immunities: Sequence[Immunity]) -> list[Wanted]:
         ordered = sorted(immunities, key=lambda immunity: immunity.id)
         return [Wanted(name, file) for name in self._emitters for file in self._ask(name, ordered)]
+
+    def recorded(self, owner: str) -> set[str]:
+        return {row[2] for row in read_rows(self._space.root, record_path(owner), 3)}
 
     def free_slug(self, immunity: Immunity, taken: Collection[str]) -> str:
         """The id, or the first of `<id>-2`... at which no stranger's file stands in the way."""
@@ -88,8 +95,8 @@ class Emission:
             plan.add(self._space.writer.change(record_path(owner), rows_text(rows)))
 
     def _plan_file(
-        self, wanted: Wanted | None, known: list[tuple[str, ...]], plan: Plan, leaving: bool
-    ) -> list[tuple[str, ...]]:
+        self, wanted: Wanted | None, known: list[Row], plan: Plan, leaving: bool
+    ) -> list[Row]:
         """Return the rows to record for the file."""
         try:
             if wanted is None:
@@ -101,15 +108,13 @@ class Emission:
             plan.kept.append(str(error))
             return [] if leaving else known
 
-    def _write(
-        self, wanted: Wanted, known: list[tuple[str, ...]], plan: Plan
-    ) -> list[tuple[str, ...]]:
+    def _write(self, wanted: Wanted, known: list[Row], plan: Plan) -> list[Row]:
         path = wanted.file.path
         self._check_path(path, wanted.emitter)
         change = self._space.writer.change(path, wanted.file.text)
         new_hash = file_hash(change.after or b"")
         if change.before is not None and file_hash(change.before) != new_hash:
-            if file_hash(change.before) not in {row[0] for row in known}:
+            if path not in self._replaceable and not _is_ours(change.before, known):
                 why = "was edited" if known else "is not ours"
                 raise ImmunizeError(f"{path} {why} and was kept; delete it and sync to get ours")
             plan.add(change)
@@ -117,9 +122,7 @@ class Emission:
             plan.add(change)
         return [(new_hash, wanted.emitter, path)]
 
-    def _write_block(
-        self, wanted: Wanted, known: list[tuple[str, ...]], plan: Plan
-    ) -> list[tuple[str, ...]]:
+    def _write_block(self, wanted: Wanted, known: list[Row], plan: Plan) -> list[Row]:
         path = wanted.file.path
         self._check_path(path, wanted.emitter, block=True)
         before = self._space.writer.read(path)
@@ -127,9 +130,7 @@ class Emission:
         made = before is None or any(row[0] == _MADE_BLOCK for row in known)
         return [(_MADE_BLOCK if made else _BLOCK, wanted.emitter, path)]
 
-    def _withdraw(
-        self, known: list[tuple[str, ...]], plan: Plan, leaving: bool
-    ) -> list[tuple[str, ...]]:
+    def _withdraw(self, known: list[Row], plan: Plan, leaving: bool) -> list[Row]:
         mark, emitter, path = known[0]
         if emitter in self._failed or self._space.registry.get("emitters", emitter) is None:
             if leaving:
@@ -141,7 +142,7 @@ class Emission:
         if is_block:
             after = with_block(path, before, None)
             plan.add(Change(path, before, None if mark == _MADE_BLOCK and not after else after))
-        elif before is None or file_hash(before) in {row[0] for row in known}:
+        elif before is None or _is_ours(before, known):
             plan.add(Change(path, before, None))
         else:
             plan.kept.append(f"{path} was edited and was kept; delete it if you no longer want it")
@@ -194,6 +195,14 @@ def artifacts(space: Workspace, immunity_id: str) -> dict[str, str | None]:
         if hasattr(emitter, "artifact")
     }
     return {key: path and str(space.root / path) for (_, key), path in sorted(named.items())}
+
+
+def _is_ours(data: bytes, known: list[Row]) -> bool:
+    """Whether we wrote this, or wrote both sides of the merge conflict in it."""
+    hashes = {row[0] for row in known}
+    both = sides(data)
+    versions = [side.encode() for side in both] if both else [data]
+    return all(file_hash(version) in hashes for version in versions)
 
 
 def _is_declared(path: str, globs: Iterable[str]) -> bool:

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+KEEP = 1000
+"""Records of one kind."""
+
 
 class History:
     def __init__(
@@ -38,7 +41,7 @@ class History:
         key: str,
         data: Mapping[str, Any],
         *,
-        keep: int = 1000,
+        keep: int = KEEP,
         at: float | None = None,
     ) -> None:
         """Add a record, dated now unless `at` is given, and keep the newest `keep` of its kind."""

@@ -14,7 +14,7 @@ import attrs
 from immunize_core._errors import GuardError
 from immunize_core._library import make_guard
 from immunize_core._pattern import Pattern
-from immunize_core._root import IMMUNITIES
+from immunize_core._root import IMMUNITIES, STATE
 from immunize_core._text import decode_text, unix_lines
 from immunize_core._values import Immunity
 
@@ -26,6 +26,7 @@ BASELINE = "baseline.txt"
 CRASHES = "crashes.txt"
 FILES = "files.txt"
 ALL_FILES = (MANIFEST, GUIDANCE, SEMGREP, BASELINE, CRASHES, FILES)
+SHARED_FILES = f"{STATE}/{FILES}"
 
 _NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 _CONFLICT = re.compile(r"^(<{7}|>{7})( |$)", re.MULTILINE)
@@ -43,6 +44,10 @@ _FIELDS = {
 
 def path_of(immunity_id: str, name: str) -> str:
     return f"{IMMUNITIES}/{immunity_id}/{name}"
+
+
+def removal_path(immunity_id: str) -> str:
+    return f"{STATE}/removed/{immunity_id}.txt"
 
 
 def adopted_ids(root: Path) -> list[str]:

@@ -86,7 +86,8 @@ class Detector(Plugin, Protocol):
     """Runs guards on a file or a command.
 
     An optional `understands(source) -> bool` says that a file has no syntax error. Baseline
-    entries of a file that is not understood are never dropped.
+    entries of a file that is not understood are never dropped. An optional
+    `stale(guard, facts) -> str` says why a guard no longer applies to the project.
     """
 
     def validate(self, guard: Guard) -> None:

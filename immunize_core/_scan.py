@@ -59,6 +59,13 @@ class Scanner:
         parses = getattr(self._registry.get("detectors", guard.detector), "understands", None)
         return "\n<<<<<<< " not in f"\n{source.text}" and (parses is None or bool(parses(source)))
 
+    def stale(self, guard: Guard) -> str:
+        """Why a guard no longer applies, as when the name that it forbids has come to exist."""
+        why = self._call(
+            guard.detector, lambda d: hasattr(d, "stale") and d.stale(guard, self._facts)
+        )
+        return str(why or "")
+
     def scan(self, source: Source) -> Scanned:
         groups = self._by_target.get(COMMAND if source.is_command else _suffix(source.path), {})
         found = [f for name, guards in groups.items() for f in self._run(name, source, guards)]

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from immunize_core._conflicts import resolutions
 from immunize_core._emit import Emission, Plan
-from immunize_core._immunities import definition_files, from_pattern
+from immunize_core._immunities import adopted_ids, definition_files, from_pattern
 from immunize_core._pattern import Pattern
 from immunize_core._values import Immunity
 from immunize_core._workspace import Workspace
@@ -11,15 +12,25 @@ from immunize_core._workspace import Workspace
 
 def sync(space: Workspace, *, dry_run: bool) -> Plan:
     space.look_again()
+    space.writer.settle()
+    # Until a conflict in the immunities is resolved, nothing further can be planned.
+    plan = _conflicts(space) or _plan(space)
     if dry_run:
-        return _plan(space)
+        return plan
     space.refuse_if_held("sync")
-    if not (plan := _plan(space)).changes:
+    if not plan.changes:
         return plan
     with space.writer.lock():
+        resolved = _conflicts(space) or Plan()
+        space.writer.apply(resolved.changes)
         plan = _plan(space)
         space.writer.apply(plan.changes)
-    return plan
+    return Plan(resolved.changes + plan.changes, plan.kept)
+
+
+def _conflicts(space: Workspace) -> Plan | None:
+    changes = resolutions(space.writer, adopted_ids(space.root))
+    return Plan(changes) if changes else None
 
 
 def _plan(space: Workspace) -> Plan:

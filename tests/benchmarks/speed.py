@@ -50,7 +50,9 @@ def capture(rig, program, text, expect, repo=None, before=None):
     repo = repo or rig.project()
     repo.write("app.py", PROGRAM)
     fields = {"source": "manual", "exit_code": 1, "timestamp": 0, "project_fingerprint": "x"}
-    payload = json.dumps({**fields, "stderr": text, "cwd": str(repo.path)})
+    payload = json.dumps(
+        {**fields, "command": "python app.py", "stderr": text, "cwd": str(repo.path)}
+    )
     return Job([program, "capture"], repo, expect, payload, before and (lambda: before(repo)))
 
 
@@ -73,7 +75,8 @@ def captures(rig):
         ("First match, both halves proved", failure, VERIFIED, start_afresh, {"within": 1.5}),
     ):
         ours = capture(rig, rig.new, text, '"executed"' if before else expect, before=before)
-        costs = rig.compare(ours, capture(rig, rig.old, text, expect, before=before))
+        old = capture(rig, rig.old, text, expect, before=before)
+        costs = rig.compare(ours, old, runs=3 if len(text) > 100_000 else 15)
         row(what, *costs, "0.2.1", **target)
 
 

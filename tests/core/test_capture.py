@@ -191,3 +191,22 @@ def test_a_project_without_git_works(tmp_path):
         assert [finding.path for finding in project.check()] == ["src/app.py"]
     plain.write("src/app.py", GOOD)
     assert check(plain) == []
+
+
+@pytest.mark.parametrize(
+    ("message", "crashed"),
+    [
+        ("Cannot find module '/p/lib/util' imported from /p/main.js", '"./lib/util"'),
+        ("Missing parameter name at index 1: *; visit the docs", '"*"'),
+        ("Missing parameter name at index 4: /x/*; visit the docs", '"/x/*"'),
+    ],
+)
+def test_an_error_with_no_line_is_pinned_by_the_string_that_it_repeats(message, crashed):
+    from immunize_core import Diagnostic, Finding, _crash
+
+    findings = [
+        Finding(pattern_id=ID, path="main.js", line=1, level="error", message="", code=code)
+        for code in ('"./lib/util"', '"./lib/u"', '"*"', '"/x/*"')
+    ]
+    error = Diagnostic(language="javascript", kind="Error", message=message)
+    assert [finding.code for finding in _crash.crashed(error, findings)] == [crashed]

@@ -1,0 +1,1 @@
+"""The pattern pack: each folder beside this file is one pattern."""

@@ -1,0 +1,14 @@
+import pytest
+
+from tests.core.sample import add_pattern
+
+
+@pytest.fixture
+def team(repo):
+    """A committed project with an AGENTS.md, old mistakes, and three patterns to adopt."""
+    for name in ("one", "two", "three"):
+        add_pattern(repo, name)
+    repo.write("AGENTS.md", "Be brief.\n")
+    repo.write("legacy.py", "{}.has_key(1)\n")
+    repo.commit()
+    return repo
