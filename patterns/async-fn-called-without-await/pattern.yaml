@@ -14,6 +14,7 @@ match:
     - language: [python]
       kind: '.*(TypeError|AttributeError|ValidationError)'
       message: "'coroutine'|\\b(type|iterable|not|got) coroutine\\b|\\bcoroutine found|input_type=coroutine|<coroutine object"
+      unless: "has no attribute 'coroutine'"
       literals: [coroutine]
       confidence: 0.95
     - language: [python]

@@ -26,11 +26,15 @@ rules:
               - pattern: self.$F(...)
           - pattern: asyncio.sleep(...)
       - pattern-either:
-          - pattern-regex: (?m)^[ \t]*\K[\w.]+\(.*\)(?=[ \t]*(#.*)?$)
-          - pattern-regex: (?:\bif |\bif not |\blen\(|\bfor \w+ in )\K[\w.]+\([^()]*\)
-          - pattern-regex: '[\w.]+\([^()]*\)(?=\[|\.(?!close|send|throw))'
+          # The callee opens a statement, a condition, a loop's iterable or a `len`.
+          - pattern-regex: '(?:(?<![(\[{,\s])\s*\n[ \t]*|\bif (?:not )?|\blen\(|(?<!async )\bfor \w+ in )\K(?:self\.|asyncio\.)?\w+(?=\()'
+          - pattern-regex: '\w+\([^()]*\)(?=\[|\.(?!close|send|throw|cr_|__))'
           - pattern-inside: |
-              $RESULT = $CALL
+              $RESULT = $F(...)
               ...
               <... $RESULT[...] ...>
-      - pattern-not-regex: await [\w.]+\([^()]*\)(?![.\[])
+          - pattern-inside: |
+              $RESULT = self.$F(...)
+              ...
+              <... $RESULT[...] ...>
+      - pattern-not-regex: 'await [\w.]+\((?:[^()]|\([^()]*\))*\)(?![.\[])'

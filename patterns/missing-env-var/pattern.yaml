@@ -51,7 +51,7 @@ guard:
           any:
             - inside: {kind: assignment, field: left}
             - inside: {kind: delete_statement, stopBy: function}
-            - where: {KEY: {regex: '^.(PATH|SYSTEMROOT|SystemRoot|WINDIR).$'}}
+            - where: {KEY: {regex: '^.(PATH|(?i:SYSTEMROOT|WINDIR)).$'}}
             - handled: [KeyError, LookupError]
             - guarded: {matches: asks}
             - in_file: {matches: sets}

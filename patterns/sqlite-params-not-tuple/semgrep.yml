@@ -5,4 +5,8 @@ rules:
     message: The parameters must be a sequence, and parentheses alone do not make one. Write `(value,)`.
     patterns:
       - pattern: $CURSOR.execute("=~/[^?]*[?]/", $VALUE)
-      - pattern-regex: ',\s*(\([\w.]+\)|f?"[^"]{2,}"|f?''[^'']{2,}''|\d+),?\s*\)'
+      - pattern-either:
+          - pattern-regex: '(?<=["''\w]),\s*\([\w.]+\),?\s*\)'
+          - patterns:
+              - pattern: $CURSOR.execute($SQL, $VALUE)
+              - metavariable-regex: {metavariable: $VALUE, regex: '^(f?["''].{2,}["'']|\d+)$'}

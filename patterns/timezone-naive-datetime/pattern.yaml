@@ -68,6 +68,7 @@ guard:
         any:
           - matches: duration
           - some_value: {matches: naive}
+          - {regex: '^self\.\w+$', value: {regex: '^self\.\w+$'}}  # A base class sets it.
           - resolves: datetime.datetime()
             value: {kind: call, fields: {function: {definition: {has: {kind: return_statement, stopBy: end, has: {matches: naive}}}}}}
           - resolves: '^datetime\.(datetime\.(combine|min|max)|date\b).*'
