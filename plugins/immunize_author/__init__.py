@@ -1,0 +1,1 @@
+"""`immunize author-pattern`: has a model draft a pattern. Nothing else in immunize calls one."""
