@@ -1,23 +1,15 @@
 import json
 import sys
 
-import click
 import pytest
 
-from immunize_cli.app import cli as group
 from immunize_core import __version__
 from tests.core.sample import BAD, GOOD, ID, add_pattern
-
-
-def _commands(command, words=()):
-    yield words, command
-    context = click.Context(command)
-    for name in command.list_commands(context) if isinstance(command, click.Group) else ():
-        yield from _commands(command.get_command(context, name), (*words, name))
+from tests.docs.generate import walk
 
 
 def test_every_command_has_help_with_examples(cli):
-    pages = {words: cli(*words, "-h").stdout for words, _ in _commands(group)}
+    pages = {words: cli(*words, "-h").stdout for words, _ in walk()}
     assert len(pages) > 20
     assert [words for words, page in pages.items() if "Examples:" not in page] == []
 

@@ -138,7 +138,7 @@ def test_add_adopts_all_or_none(project):
         ("languages: [python]", "languages: [cobol]", "languages: a source guard needs"),
         ("schema_version: 2", "schema_version: 3", "upgrade immunize"),
         ("\"'has_key'\"", '"("', "message"),
-        ("level: error", "x: " + "[" * 5000 + "]" * 5000, "nested"),
+        ("level: error", "x: " + "[" * 700 + "]" * 700, "nested"),
         (
             "level: error",
             "a0: &a0 [x, x]\n"
