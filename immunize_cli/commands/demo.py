@@ -38,6 +38,11 @@ async def invoice_title(user_id):
     customer = fetch_user(user_id)
     return "Invoice for " + customer["name"]
 """
+_CONFTEST = """\
+import asyncio
+
+asyncio.runners.__tracebackhide__ = asyncio.base_events.__tracebackhide__ = True
+"""
 _PYTEST = ("pytest", "-q", "--tb=short", "--no-header", "-rN", "--disable-warnings")
 
 
@@ -48,6 +53,7 @@ def command() -> None:
         root = Path(folder)
         (root / ".immunize").mkdir()
         _write(root, {"users.py": _USERS, "tests/test_users.py": _TEST, "pytest.ini": "[pytest]\n"})
+        _write(root, {"conftest.py": _CONFTEST})
 
         _step("1. A test fails, because a coroutine is used without await.")
         _run(root, "immunize", "run", *_PYTEST, expect=1)

@@ -34,15 +34,12 @@ def walk(command=cli, words=()):
 
 
 def commands():
-    parts = [
-        f"# Commands\n\n{NOTE}\n\nWhat programs can read of their output is in [output](output.md).\n"
-    ]
+    parts = [f"# Commands\n\n{NOTE}\n\nTheir JSON and exit codes are in [output](output.md).\n"]
     for words, command in walk():
         name = " ".join(("immunize", *words))
+        heading = "#" * max(len(words) + 1, 2)
         context = click.Context(command, info_name=name, terminal_width=100, help_option_names=[])
-        parts.append(
-            f"{'#' * max(len(words) + 1, 2)} {name}\n\n```text\n{command.get_help(context)}\n```\n"
-        )
+        parts.append(f"{heading} {name}\n\n```text\n{command.get_help(context)}\n```\n")
     return "\n".join(parts)
 
 
@@ -51,8 +48,8 @@ def catalogue():
     guarded = sum(pattern.guard is not None for pattern in patterns)
     parts = [
         f"# The bundled patterns\n\n{NOTE}\n\n"
-        f"There are {len(patterns)}, and {guarded} have a guard. `immunize show ID` explains one, and "
-        "`immunize patterns --suggest`\nlists those that would find something in your project. "
+        f"There are {len(patterns)}, and {guarded} have a guard. `immunize show ID` explains one, "
+        "and `immunize patterns --suggest`\nlists those that would find something in your project. "
         '"Fix" means that `immunize check --fix` mends some cases.\n'
     ]
     for title in dict.fromkeys(LANGUAGES.values()):
