@@ -51,7 +51,7 @@ class Body:
             raise ImmunizeError("match_rules: give at least one rule")
 
 
-def _tool(name: str, description: str, **properties: Any) -> dict[str, Any]:
+def _tool(name: str, description: str, /, **properties: Any) -> dict[str, Any]:
     schema = {"type": "object", "properties": properties, "required": list(properties)}
     return {"name": name, "description": description, "input_schema": schema}
 

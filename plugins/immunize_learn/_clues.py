@@ -16,6 +16,7 @@ _PYTHON = (
         "AttributeError",
         rf"^(?:type object )?'(?P<owner>[\w.]+)' (?:object )?has no attribute {_QUOTED}",
     ),
+    ("member", "AttributeError", rf"^{_NAME}(?=$|\. Did you mean)"),  # An enum, before Python 3.12.
     ("import", "ImportError", rf"^cannot import name {_QUOTED} from '(?P<module>[\w.]+)'"),
     ("module", "ModuleNotFoundError", r"^No module named '(?P<name>[\w.]+)'"),
     ("function", "NameError", rf"^name {_QUOTED} is not defined"),
@@ -25,7 +26,7 @@ _PYTHON = (
         rf"^(?P<owner>[\w.<>]+)\(\) got an unexpected keyword argument {_QUOTED}",
     ),
     ("keyword", "TypeError", rf"^{_QUOTED} is an invalid keyword argument for (?P<owner>\w+)"),
-    ("key", "KeyError", r"^'(?P<name>[\w. -]+)'$"),
+    ("key", "KeyError", r"^'(?P<name>[\w.-]+)'$"),
 )
 _SCRIPT = (
     ("call", "TypeError", rf"(?<![\w$]){_NAME}\)? is not a (?:function|constructor)"),

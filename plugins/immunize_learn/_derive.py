@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from immunize_learn._clues import Clue
-from immunize_learn._index import Definition, Index
-from immunize_learn._mistake import Mistake, is_builtin, is_common
+from immunize_learn._index import Definition, Index, bases
+from immunize_learn._mistake import SCRIPT_GLOBALS, Mistake, is_builtin, is_common
 from immunize_learn._modules import module_of, relative
 from immunize_learn._stale import key_holders
 from immunize_learn._syntax import last_word, likeness, resembles, text_of, words
@@ -33,7 +33,9 @@ def derive(clue: Clue, line: int, old: File, new: File, index: Index) -> Iterato
         other = replacement(use, old, new)
         if other or (use.role == "keyword" and is_dropped(use, old, new)):
             fix = _Fix(clue, use, other or use._replace(name=""), old, index)
-            yield from getattr(fix, "key" if clue.role == "onward" else f"{use.role}_")()
+            yield from getattr(
+                fix, "key" if clue.role == "onward" else use.role.replace("import", "imported")
+            )()
             return
 
 
@@ -61,16 +63,16 @@ class _Fix:
     def _mistake(self, wrong: Any, **fields: Any) -> Mistake:
         return Mistake(**{"wrong": wrong, "name": self.old.name, "use": self.new.name, **fields})
 
-    def function_(self) -> Iterator[Mistake]:
+    def function(self) -> Iterator[Mistake]:
         yield self._mistake("function")
 
-    def import_(self) -> Iterator[Mistake]:
+    def imported(self) -> Iterator[Mistake]:
         moved = self.new.context if self.new.context != self.old.context else ""
         target = moved and self.index.modules.find(moved, self.file.path)
         shown = target if target and moved.startswith(".") else moved
         yield self._mistake("member", **self._home(self.old.context), moved_to=shown)
 
-    def module_(self) -> Iterator[Mistake]:
+    def module(self) -> Iterator[Mistake]:
         path, modules = self.file.path, self.index.modules
         target = modules.find(self.new.name, path)
         if not self.python:
@@ -94,7 +96,7 @@ class _Fix:
         alike = likeness(self.clue.word, last_word(self.new.name)) >= 0.7
         return bool(inner or alike or (self.old.statement.field("module_name") and taken & given))
 
-    def member_(self) -> Iterator[Mistake]:
+    def member(self) -> Iterator[Mistake]:
         if not self.python:
             yield from self._script_member()
         elif self.clue.module:
@@ -103,14 +105,22 @@ class _Fix:
             yield self._mistake("member", **home, receivers=receivers)
         elif self.clue.owner in ("DataFrame", "Series") and not self.old.is_call:
             return  # A column, which other data may have.
-        elif owner := self._class(self.clue.owner, self.new.name):
+        elif owner := self._class(self.clue.owner or self._enum(), self.new.name):
             receivers = self._receivers(self.old.name, owner["owner"], sure="module" in owner)
             yield self._mistake("member", **owner, receivers=receivers)
+
+    def _enum(self) -> str:
+        name = last_word(self.old.context)
+        return (
+            name if any("Enum" in "".join(bases(d.node)) for d in self.index.declared(name)) else ""
+        )
 
     def _script_member(self) -> Iterator[Mistake]:
         home: dict[str, str] = {}
         origin = self.file.origin(self.old.context)
         makers = [d for d in self.index.definitions(self.new.name) if d.how in ("top", "member")]
+        if not origin and self.old.context in SCRIPT_GLOBALS:
+            origin = self.old.context, []
         if origin and "package" in (library := self._home(origin[0])):
             if not origin[1]:
                 yield self._mistake("member", **library, calls_only=self.clue.role == "call")
@@ -124,7 +134,7 @@ class _Fix:
             calls = self.clue.role == "call"
             yield self._mistake("member", **home, receivers=receivers, calls_only=calls)
 
-    def keyword_(self) -> Iterator[Mistake]:
+    def keyword(self) -> Iterator[Mistake]:
         raiser = self.clue.owner.rpartition(">.")[2]
         receiver, _, callee = self.old.context.rpartition(".")
         cls, _, function = raiser.rpartition(".")
@@ -132,16 +142,16 @@ class _Fix:
             if owner := self._class(cls, callee):
                 receivers = self._receivers(callee, owner["owner"], sure=True, code=receiver)
                 yield self._mistake("keyword", **owner, callee=callee, receivers=receivers)
-        elif found := self._function():
+        elif found := self._callee():
             home, name = found
             if not self.python or self._reaches(name, home.get("module", ""), raiser):
                 passed_on = raiser if raiser not in (name, f"{name}.__init__") else ""
                 yield self._mistake("keyword", **home, callee=name, raised_by=passed_on)
 
-    def _function(self) -> tuple[dict[str, str], str] | None:
+    def _callee(self) -> tuple[dict[str, str], str] | None:
         """Where the callee is defined, and under which name."""
         code = self.old.context
-        if found := self._imported(code):
+        if found := self._origin(code):
             home, names = found
             return (home, ".".join(names) or code) if len(names) <= 1 else None
         if any(d.path == self.file.path for d in self.index.declared(code)):
@@ -162,10 +172,9 @@ class _Fix:
         return is_base or any(re.search(named, b) and not re.search(r"\bif\b", b) for b in bodies)
 
     def key(self) -> Iterator[Mistake]:
-        code, *within = re.split(r'\["|"\]\["|"\]$', self.old.context) if self.python else [""]
-        if not self.python:
-            code, *within = re.findall(r"[\w$]+", self.old.context) or [""]
-        home, names = self._imported(code) or ({"module": module_of(self.file.path)}, [code])
+        steps = r'"\]\["|\["|"\]$' if self.python else r'"\]\["|\["|"\]\.?|\.'
+        code, *within = re.split(steps, self.old.context)
+        home, names = self._origin(code) or ({"module": module_of(self.file.path)}, [code])
         if not self.python and not names and within and self.index.declared(within[0]):
             names = [within.pop(0)]
         name = ".".join(names) or code
@@ -178,13 +187,11 @@ class _Fix:
         if next(key_holders(mistake, self.index, self.new.name), None):
             yield mistake
 
-    key_ = key
-
     def _is_shared(self, name: str, found: Definition) -> bool:
         """A script's own variable is no shared mapping; a constant is, or what a function reads."""
         return found.path == self.file.path and (name[:1].isupper() or bool(self.old.scope))
 
-    def _imported(self, code: str) -> tuple[dict[str, str], list[str]] | None:
+    def _origin(self, code: str) -> tuple[dict[str, str], list[str]] | None:
         """The module that an imported dotted name lies in, and the rest of the name."""
         if not (origin := self.file.origin(code)):
             return None
@@ -204,8 +211,10 @@ class _Fix:
         return {"module": module} if module else {"package": specifier.removeprefix("node:")}
 
     def _class(self, printed: str, member: str) -> dict[str, str] | None:
-        package, _, name = printed.rpartition(".")
-        if _SHAPELESS.fullmatch(name) and not self.index.declared(name):
+        package, _, name = re.sub("^(?:Posix|Windows)Path$", "pathlib.Path", printed).rpartition(
+            "."
+        )
+        if not name or (_SHAPELESS.fullmatch(name) and not self.index.declared(name)):
             return None
         found = [] if package else self.index.declared(name)
         having = [cls for cls in found if member in cls.node.text()]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from immunize_learn._mistake import Mistake
+from immunize_learn._mistake import SCRIPT_GLOBALS, Mistake
 from immunize_learn._modules import dotted
 
 
@@ -34,6 +34,8 @@ def _script(mistake: Mistake, name: str, moved_to: str) -> str:
     owner = mistake.owner
     if mistake.wrong in ("function", "module"):
         return f"{name}();" if mistake.wrong == "function" else f'import "./{name}";'
+    if module in SCRIPT_GLOBALS:
+        return f"{module}.{name}();"
     if not module:
         variable = next((r for r in mistake.receivers if r != "*"), "subject")
         receiver = {"Array": "[]", "String": '""'}.get(owner, variable)

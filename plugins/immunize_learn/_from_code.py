@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -17,7 +18,8 @@ from immunize_learn._examples import examples
 from immunize_learn._groups import Error
 from immunize_learn._index import Index
 from immunize_learn._mistake import DETECTOR, Mistake
-from immunize_learn._syntax import scrub
+from immunize_learn._stale import rivals
+from immunize_learn._syntax import last_word, scrub
 from immunize_learn._uses import File
 
 
@@ -45,18 +47,22 @@ def _at_site(
                 mistake.check()
             except GuardError:
                 continue
-            draft = _draft(_narrowed(project, mistake, clue), clue, site["error"])
+            draft = _draft(_narrowed(project, mistake, clue, index), clue, site["error"])
             where = f"{path}:{kept['line']}".removesuffix(":0")
             yield _gate(project, attrs.evolve(draft, site=where), site["error"], old, new)
 
 
-def _narrowed(project: Project, mistake: Mistake, clue: Clue) -> Mistake:
-    """If unrelated variables use the name already, they may well have it."""
-    if "*" not in mistake.receivers:
-        return mistake
-    narrow = attrs.evolve(mistake, receivers=mistake.receivers[:-1])
-    wide, few = (project.scan([_draft(m, clue, None).as_guard()]) for m in (mistake, narrow))
-    return narrow if len(wide) > len(few) else mistake
+def _narrowed(project: Project, mistake: Mistake, clue: Clue, index: Index) -> Mistake:
+    """Code that has not failed is taken to work, wherever its receiver may be something else."""
+    options = [mistake]
+    if "*" in mistake.receivers:
+        options.append(attrs.evolve(mistake, receivers=mistake.receivers[:-1]))
+    if mistake.receivers and ("*" not in mistake.receivers or rivals(mistake, index)):
+        options.append(attrs.evolve(mistake, receivers=()))
+    guards = [_draft(option, clue, None).as_guard() for option in options]
+    numbered = [attrs.evolve(guard, pattern_id=str(n)) for n, guard in enumerate(guards)]
+    places = Counter(f.pattern_id for f in project.scan(numbered)) if options[1:] else Counter()
+    return options[min(range(len(options)), key=lambda n: places[str(n)])]
 
 
 def _draft(mistake: Mistake, clue: Clue, error: Error | None) -> Draft:
@@ -78,19 +84,18 @@ def _match_rule(mistake: Mistake, clue: Clue, error: Error) -> dict[str, Any]:
     if clue.role == "module" and not clue.python:  # The message may hold an absolute path.
         message = rf"(?:find module|resolve import|load url) \S*\b{re.escape(clue.word)}\b"
     rule = {"message": message, "literals": [clue.word], "confidence": 0.95}
-    if mistake.wrong == "key":
-        # Any mapping can give this message, so the site has to show ours.
-        site = next(iter(error["frames"]), {"code": "", "path": ""})
-        if mistake.name in site["code"]:
-            rule["code"] = (
-                rf"\b{re.escape(mistake.owner.rpartition('.')[2])}\b.*{re.escape(mistake.name)}"
-            )
-            if not re.search(str(rule["code"]), site["code"]):
-                rule["code"] = re.escape(mistake.name)
-        elif site["path"]:
-            rule["frame"] = re.escape(site["path"].rpartition("/")[2])
+    if mistake.wrong == "key" and error["frames"]:
+        rule |= _at_mapping(mistake, error["frames"][0])
     kind = {"kind": re.escape(error["kind"])} if clue.python else {}
     return {"language": ["python" if clue.python else "javascript"], **kind, **rule}
+
+
+def _at_mapping(mistake: Mistake, site: Mapping[str, str]) -> dict[str, str]:
+    """Any mapping can give the same message, so the site has to show ours."""
+    code = f"{re.escape(last_word(mistake.owner))}.*{re.escape(mistake.name)}"
+    if re.search(code, site["code"]):
+        return {"code": code}
+    return {"frame": re.escape(site["path"].rpartition("/")[2])}
 
 
 def _gate(project: Project, draft: Draft, error: Error, old: Source, new: Source) -> Draft:

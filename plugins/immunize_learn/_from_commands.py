@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from itertools import product
 from typing import Any
 
@@ -16,23 +17,27 @@ from immunize_learn._drafts import holds_secret, judge
 from immunize_learn._shell import Step
 from immunize_learn._variants import Attempt, Rule, changed_since, variant
 
+_ENTERS_ENVIRONMENT = r"\b(?:uv|poetry|pdm|pipenv|hatch) run |venv/"
+
 
 def command_drafts(
     project: Project, entry: Mapping[str, Any], failed: Sequence[Step], ran: Sequence[Step]
 ) -> Iterator[Draft]:
+    @cache
+    def undisturbed() -> bool:
+        files = project.facts.files()
+        return len(ran) <= len(failed) and not changed_since(project.root, files, entry["time"])
+
     for bad, good in product(failed, ran):
-        attempt = Attempt(
-            bad, entry["output"], undisturbed=not entry["installed"] and len(ran) <= len(failed)
-        )
+        attempt = Attempt(bad, entry["output"], entry["installed"], undisturbed)
         rule = variant(attempt, good, project.root)
-        is_runner = rule and ("--version" in rule.get("unless", ()))
-        if is_runner and changed_since(project.root, project.facts.files(), entry["time"]):
-            continue
-        if rule and _is_inert(rule, project):
-            yield _gate(project, _draft(_for_machine(project, rule), entry), bad)
+        if rule and _is_inert(rule):
+            match = list(_match_rules(rule, entry["errors"][0]))
+            draft = _draft(_for_machine(project, rule))
+            yield _gate(project, attrs.evolve(draft, match=match, group=entry["groups"][-1]), bad)
 
 
-def _is_inert(rule: Rule, project: Project) -> bool:
+def _is_inert(rule: Rule) -> bool:
     """A rule is tracked, and its text is shown to assistants as a command to run."""
     words = shlex.split(f"{rule['prefix']} {rule.get('instead', '')}")
     words += [*rule.get("has", ()), *rule.get("unless", ()), *rule.get("replace", {}).values()]
@@ -42,24 +47,17 @@ def _is_inert(rule: Rule, project: Project) -> bool:
 
 def _for_machine(project: Project, rule: Rule) -> Rule:
     """Whoever has activated the environment needs no runner to enter it."""
-    if "when" in rule or not re.search(
-        r"\b(?:uv|poetry|pdm|pipenv|hatch) run |venv/", rule.get("instead", "")
-    ):
+    if "when" in rule or not re.search(_ENTERS_ENVIRONMENT, rule.get("instead", "")):
         return rule
     outside = rule | {"when": "outside-venv"}
-    trial = _draft(outside, {"errors": [], "groups": [""]})
+    trial = _draft(outside)
     return outside if project.scan([trial.as_guard()], [trial.as_source(trial.bad)]) else rule
 
 
-def _draft(rule: Rule, entry: Mapping[str, Any]) -> Draft:
+def _draft(rule: Rule) -> Draft:
     bad = " ".join([rule["prefix"], *rule.get("has", ())])
-    flags = (
-        rule["replace"].values()
-        if "replace" in rule
-        else rule["unless"][:1] * ("message" in rule)
-        if "unless" in rule
-        else []
-    )
+    # A rule with a message asks for a flag, the first of those that switch it off.
+    flags = rule["unless"][:1] if "message" in rule else rule.get("replace", {}).values()
     good = " ".join([rule.get("instead", rule["prefix"]).replace("{root}/", ""), *flags]).strip()
     folder = rule.get("folder", ".")
     move = f"cd {shlex.quote(folder)} && " * (folder != ".")
@@ -68,11 +66,10 @@ def _draft(rule: Rule, entry: Mapping[str, Any]) -> Draft:
         description=printable(f"`{bad}` does not work {f'in `{folder}`' if move else 'here'}."),
         advice=f"Run `{good}`.",
         languages=["shell"],
-        match=[r for error in entry["errors"][:1] for r in _match_rules(rule, error)],
+        match=[],
         guard={"detector": "command", "rules": [rule]},
         bad=move + bad,
         good=move + good,
-        group=entry["groups"][-1],
     )
 
 

@@ -14,6 +14,7 @@ from immunize_learn._syntax import words
 
 DETECTOR = "learnt"
 FORMAT = 1
+SCRIPT_GLOBALS = ("Array", "Date", "JSON", "Math", "Number", "Object", "Promise", "console")
 SAFE = re.compile(r"[\w$./@~#: -]{0,200}")
 """All that a field may hold, so that it is inert in code, a regex template and Markdown."""
 
@@ -44,7 +45,8 @@ class Mistake:
     @classmethod
     def from_spec(cls, spec: Any) -> Mistake:
         """For a valid spec. It does without `parse_as`, which a hook cannot afford."""
-        return cls(**{k: tuple(v) if isinstance(v, list) else v for k, v in spec.items()})
+        lists = {key: tuple(spec.get(key, ())) for key in ("within", "receivers")}
+        return cls(**{**spec, **lists})
 
     def to_spec(self) -> dict[str, Any]:
         fields = attrs.asdict(self).items()

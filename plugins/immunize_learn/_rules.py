@@ -12,7 +12,7 @@ from immunize_learn._index import Definition, Index
 from immunize_learn._mistake import Mistake
 from immunize_learn._modules import module_of
 from immunize_learn._stale import rivals
-from immunize_learn._syntax import resembles
+from immunize_learn._syntax import resembles, text_of
 
 Test = dict[str, Any]
 
@@ -60,9 +60,24 @@ class Rules:
         if any(map(self._is_subclass, others)):
             typed = {"all": [typed, {"not": {"regex": _OPTION_BAGS}}]}
         names = [name for name in self.mistake.receivers if self._is_clear(name, others)]
-        named = {"regex": rf"(?i)(?:^|[._#]){one_of(names)}!?$", "not": named_foreign}
+        # A member that libraries have too may be theirs in `request.user`.
+        lead = (
+            "(?:^|[._#])" if "*" in self.mistake.receivers else r"^(?:(?:self|this)\.)?(?:\w*_|#)?"
+        )
+        named = {"regex": rf"(?i){lead}{one_of(names)}!?$", "not": named_foreign}
         unknown = {"not": {"any": [{"regex": _OPTION_BAGS}, foreign]}}
         return {"any": [typed, named, *[unknown] * ("*" in names)]}
+
+    def relatives(self) -> list[str]:
+        """The owner's bases and plain subclasses, which lack whatever the whole project lacks."""
+        mistake, index = self.mistake, self.index
+        if mistake.wrong != "member" or rivals(mistake, index):
+            return []
+        family = {text_of(d.node, "name") for d in index.lineage(mistake.owner, mistake.module)}
+        derived = rf"\bclass (\w+)(?:\(| extends ){re.escape(mistake.owner)}(?:\)| *\{{)"
+        for path in index.holding(mistake.owner):
+            family.update(re.findall(derived, index.text(path)))
+        return sorted(n for n in family - {mistake.owner} if len(index.declared(n)) == 1)
 
     def _is_subclass(self, other: Definition) -> bool:
         family = self.index.lineage(other.owner, other.module) if other.how == "member" else []

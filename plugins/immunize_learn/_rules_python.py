@@ -19,19 +19,10 @@ _UNSURE: Test = {"not": {"any": [_TARGET, {"compatibility": True}, _CHECKED]}}
 class PythonRules(Rules):
     def member(self) -> Iterator[Test]:
         name = self.mistake.name
-        undefined = {"not": {"definition": {}}}
+        undefined: Test = {"not": {"definition": {}}}
         yield {"all": [self._attribute(name), _UNSURE, undefined]}
         if not self.mistake.owner:
-            source = {
-                "kind": "import_from_statement",
-                "fields": {"module_name": exactly(*self.spellings())},
-            }
-            yield {
-                "kind": ["dotted_name", "aliased_import"],
-                "regex": rf"^{re.escape(name)}(?:\s+as\s|$)",
-                "inside": {**source, "field": "name"},
-                "not": {"compatibility": True},
-            }
+            yield _imported(name, self.spellings())
 
     def function(self) -> Iterator[Test]:
         name = {"kind": "identifier", **exactly(self.mistake.name)}
@@ -74,6 +65,10 @@ class PythonRules(Rules):
         ]
         kinds = ["dotted_name", "aliased_import", "relative_import"]
         yield {"kind": kinds, "regex": names, "any": places, "not": {"compatibility": True}}
+        package, _, last = name.rpartition(".")
+        home = self.index.modules.find(package, path) if package else None
+        if home and not any(found.module == home for found in self.index.definitions(last)):
+            yield _imported(last, self.index.modules.spellings(home, path, self.source.text))
 
     def _relative(self, dotted: str) -> Iterator[str]:
         package, _, rest = dotted.partition(".")
@@ -86,7 +81,10 @@ class PythonRules(Rules):
         """What the module defines, by whatever import it is reached."""
         modules = self.spellings(packages=True) + ["<local>"] * self.at_home
         prefixes = (module if module.endswith(".") else f"{module}." for module in modules)
-        return {"resolves": f"^{one_of(prefixes)}{re.escape(name)}{suffix}"}
+        word = {"kind": "identifier", **exactly(name)}
+        bound = {**word, "not": {"inside": {"kind": ["call", "attribute", "subscript"]}}}
+        unbound = {**word, "not": {"in_file": {"any": [bound, {"kind": "wildcard_import"}]}}}
+        return {"any": [{"resolves": f"^{one_of(prefixes)}{re.escape(name)}{suffix}"}, unbound]}
 
     def _attribute(self, name: str) -> Test:
         return {
@@ -103,8 +101,20 @@ class PythonRules(Rules):
             modules = self.spellings()
             return self.receiver({"resolves": modules} if modules else NEVER, foreign, foreign)
         if mistake.module:
-            return self.receiver(self._named(mistake.owner, r"(?:\(\))?"), foreign, foreign)
+            kin = {"resolves": rf"^(?={own})(?:.*\.)?{one_of(self.relatives())}\(\)"}
+            family = {"any": [self._named(mistake.owner, r"(?:\(\))?"), kin]}
+            return self.receiver(family, foreign, foreign)
         # A library's objects come from calls whose results nothing here can tell.
         library = rf"{re.escape(mistake.package)}\." if mistake.package else f"(?!{own})"
         typed = {"resolves": rf"^{library}(?:.*\.)?(?i:{re.escape(mistake.owner)})(?:\(\))?"}
         return self.receiver(typed, foreign, {"resolves": f"^{_OTHER_CLASS}|(?!{own}|{library}).*"})
+
+
+def _imported(name: str, modules: list[str]) -> Test:
+    source = {"kind": "import_from_statement", "fields": {"module_name": exactly(*modules)}}
+    return {
+        "kind": ["dotted_name", "aliased_import"],
+        "regex": rf"^{re.escape(name)}(?:\s+as\s|$)",
+        "inside": {**source, "field": "name"},
+        "not": {"compatibility": True},
+    }

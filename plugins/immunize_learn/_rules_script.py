@@ -101,6 +101,7 @@ class ScriptRules(Rules):
         names = rf"^{one_of(self.spellings(packages=True))}\.{owner}(?:\(\))?"
         if not any(d.module == mistake.module for d in rivals(mistake, self.index)):
             names += rf"|{one_of(modules)}(?:\(\))?"  # The default export, or an instance of it.
+        names += rf"|\..*\.{one_of(self.relatives())}\(\)"
         typed: list[Test] = [{"resolves": names}]
         if self.at_home:
             cls = {"kind": "class_declaration", "fields": {"name": exactly(mistake.owner)}}

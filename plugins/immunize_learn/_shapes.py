@@ -56,7 +56,8 @@ def _wrapped(code: str, suffix: str) -> str:
 
 
 def _renamed(old: File, new: File, python: bool) -> Iterator[dict[str, Any]]:
-    for use in old.uses:
+    # Where an import names another module, the rest of the old one may be right.
+    for use in sorted(old.uses, key=lambda use: use.role == "module"):
         other = replacement(use, old, new)
         is_renamed = other and (other.context == use.context or use.role == "import")
         if is_renamed or (use.role == "keyword" and is_dropped(use, old, new)):

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 _INCIDENTAL = re.compile(
-    r"\[\[?|:|awk|cat|clear|cp|diff|echo|exit|export|find|git|grep|head|immunize|ls|mkdir|mv"
+    r"\[\[?|:|awk|cat|clear|cp|diff|echo|exit|export|find|git|grep|head|\S*immunize|ls|mkdir|mv"
     r"|printf|pwd|rg|rm|sed|set|sleep|source|\.|tail|test|touch|true|wc|which"
 )
 _WRAPPER = re.compile(r"\w+=.*|env|time|nice|command|exec|timeout|\d+[smh]?")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from immunize_learn._index import Definition, Index
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
 _REEXPORTS = r"(?m)^from \S+ import \*|^export \* from|\.\.\.require\(|exports = require\("
+_GLOBALS = ("builtins", "global", "globalThis", "window")
 _DATA_FILE = r"([\w.-]+\.(?:json|toml|ya?ml|ini|cfg|env))[\"']"
 
 
@@ -72,9 +73,6 @@ def _function(mistake: Mistake, index: Index) -> Iterator[str]:
     for found in index.definitions(mistake.name):
         if found.how == "top" or (found.how == "set" and found.owner in _GLOBALS):
             yield found.path
-
-
-_GLOBALS = ("builtins", "global", "globalThis", "window")
 
 
 def _module(mistake: Mistake, index: Index) -> Iterator[str]:
@@ -170,7 +168,7 @@ def _loaded(path: str, word: str, index: Index) -> Iterator[str]:
             yield other
 
 
-_PLACES = {
+_PLACES: dict[str, Callable[[Mistake, Index], Iterator[str]]] = {
     "member": _member,
     "function": _function,
     "module": _module,

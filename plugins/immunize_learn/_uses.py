@@ -114,6 +114,8 @@ def _fit(old: Use, new: Use, renamed: bool) -> float:
     around = likeness(_around(old), _around(new))
     if old.role == "import" and old.name == new.name:
         return 2.0
+    if old.is_call != new.is_call and names < 0.5:
+        return 0.0
     if old.context == new.context:
         return names + around
     return names + around - 0.6 if renamed and names >= 0.5 else 0.0

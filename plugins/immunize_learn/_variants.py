@@ -7,7 +7,7 @@ import posixpath
 import re
 import shlex
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -53,8 +53,9 @@ class Attempt(NamedTuple):
 
     step: Step
     output: str
-    undisturbed: bool
-    """No source has changed, and nothing was installed."""
+    installed: bool
+    undisturbed: Callable[[], bool]
+    """Whether no source has changed, and no other program ran first."""
 
 
 def changed_since(root: Path, files: Sequence[str], time: float) -> bool:
@@ -83,14 +84,14 @@ def is_safe(bad: Sequence[str], good: Sequence[str]) -> bool:
 
 def _other_runner(failed: Attempt, good: list[str]) -> Iterator[Rule]:
     bad, folder = failed.step.argv, failed.step.folder
-    if not (failed.undisturbed and _is_relaunch(good, failed.step)):
+    if failed.installed or not _is_relaunch(good, failed.step):
         return
     kept = len(shared_start(bad[:0:-1], good[:0:-1]))
     head, instead = bad[: len(bad) - kept], good[: len(good) - kept]
     if _blames(failed.output, bad[0], _MISSING_PROGRAM) and "/" not in bad[0]:
         if not shutil.which(bad[0]):
             yield _replacing(bad[:1], _launcher(good, bad), folder) | {"when": "not-on-path"}
-    elif re.search(_WRONG_ENVIRONMENT, failed.output) or shlex.join(good[:2]) in failed.output:
+    elif _points_at_runner(failed.output, bad, good) and failed.undisturbed():
         # An interpreter is right for other scripts, so the rule names this one.
         count = len(_before_flags(bad))
         more = bad[len(head) : count]
@@ -101,6 +102,12 @@ def _other_runner(failed: Attempt, good: list[str]) -> Iterator[Rule]:
         is_local = len(head) > 1 or "/" in head[0]
         rule = _replacing(head, instead, folder) | {"unless": ["--help", "--version"]}
         yield rule | ({"folder": folder} if is_local else {})
+
+
+def _points_at_runner(output: str, bad: list[str], good: list[str]) -> bool:
+    """A failed assertion may be a flaky test, so the error has to be one of the environment."""
+    is_advised = good[0] != bad[0] and shlex.join(good[:2]) in output
+    return is_advised or bool(re.search(_WRONG_ENVIRONMENT, output))
 
 
 def _is_relaunch(good: list[str], bad: Step) -> bool:

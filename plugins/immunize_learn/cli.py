@@ -38,7 +38,7 @@ _NOTHING = (
 @click.option("--command", is_flag=True, help="The examples are shell commands.")
 @click.pass_obj
 def learn(
-    open_project: Callable[[], Project], yes: bool, as_json: bool, command: bool, **lesson: str
+    open_project: Callable[[], Project], /, yes: bool, as_json: bool, command: bool, **lesson: str
 ) -> None:
     """Adopt rules drafted from your fixes, or teach one."""
     if command:

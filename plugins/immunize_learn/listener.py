@@ -31,7 +31,7 @@ class LearnListener:
                 exit_code=event.exit_code,
                 cwd=event.cwd or None,
             )
-            found = follow(project, failure, failed=_failed(event))
+            found = follow(project, failure, failed=_failed(event, failure))
             if not event.host:  # `immunize run`: the assistant is told at its next prompt.
                 return _announcement([draft.description for draft in found])
         return _announcement(_untold(project))
@@ -40,11 +40,16 @@ class LearnListener:
         return []
 
 
-def _failed(event: Event) -> bool | None:
-    if event.failed:
+def _failed(event: Event, failure: Failure) -> bool | None:
+    """A run that passes may still print warnings, and errors that it has handled."""
+    if event.exit_code:
+        return event.failed or None
+    masked = re.search(r"[|;\n]", event.command.strip())
+    if event.exit_code == 0 and not masked:
+        return False
+    if event.failed and not all(error.kind.endswith("Warning") for error in failure.diagnostics):
         return True
-    hidden = "|" in event.command and re.search(_SUMMARY_OF_FAILURES, event.output[-2000:])
-    return None if event.exit_code or hidden else False
+    return None if re.search(_SUMMARY_OF_FAILURES, event.output[-2000:]) else False
 
 
 def _untold(project: Project) -> list[str]:
