@@ -47,7 +47,7 @@ def _is_inert(rule: Rule) -> bool:
 
 def _for_machine(project: Project, rule: Rule) -> Rule:
     """Whoever has activated the environment needs no runner to enter it."""
-    if "when" in rule or not re.search(_ENTERS_ENVIRONMENT, rule.get("instead", "")):
+    if "when" in rule or not re.search(_ENTERS_ENVIRONMENT, str(rule.get("instead"))):
         return rule
     outside = rule | {"when": "outside-venv"}
     trial = _draft(outside)
@@ -58,7 +58,8 @@ def _draft(rule: Rule) -> Draft:
     bad = " ".join([rule["prefix"], *rule.get("has", ())])
     # A rule with a message asks for a flag, the first of those that switch it off.
     flags = rule["unless"][:1] if "message" in rule else rule.get("replace", {}).values()
-    good = " ".join([rule.get("instead", rule["prefix"]).replace("{root}/", ""), *flags]).strip()
+    head: str = rule.get("instead") or rule["prefix"]
+    good = " ".join([head.replace("{root}/", ""), *flags]).strip()
     folder = rule.get("folder", ".")
     move = f"cd {shlex.quote(folder)} && " * (folder != ".")
     return Draft(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from immunize_astgrep import parse
@@ -27,6 +27,10 @@ _SCRIPT_DECLARATIONS = (
     *("type_alias_declaration", "enum_declaration", "variable_declarator"),
     *("function_declaration", "generator_function_declaration", "function_signature"),
 )
+# Each finds a superset of what the parse will.
+_DECLARES = r"(?m)(?:class|def|function\*?|const|let|var|interface|type|enum|exports)[ .]+{}|^{}"
+_PYTHON_DEFINES = r"""(?:class|def|as) +{}|{}(?:["']|[\w, .]*[:=](?!=))"""
+_SCRIPT_DEFINES = r"""(?<![.]){}|{}\s*=(?!=)"""
 _EXPORTS = ("exports", "module.exports")
 
 
@@ -52,7 +56,8 @@ class Index:
         self.modules = Modules(facts, python)
         self._texts: dict[str, str] = {}
         self._room = _KEPT_CHARACTERS
-        self._found: dict[str, list[Definition]] = {}
+        self._holding: dict[tuple[str, str], list[str]] = {}
+        self._found: dict[tuple[str, str], list[Definition]] = {}
 
     def text(self, path: str) -> str:
         if path in self._texts:
@@ -63,25 +68,39 @@ class Index:
             self._texts[path] = text
         return text
 
-    def source(self, module: str) -> str:
-        return "\n".join(self.text(p) for p in self.modules.files if module_of(p) == module)
+    def files_of(self, module: str) -> list[str]:
+        return self.modules.by_name.get(module, [])
 
-    def holding(self, word: str) -> Iterator[str]:
-        whole = re.compile(rf"(?<![\w$]){re.escape(word)}(?![\w$])")
-        for path in self.modules.files:
-            if word in (text := self.text(path)) and whole.search(text):
-                yield path
+    def holding(self, word: str, shape: str = "{}") -> list[str]:
+        """The files whose text has a word, where a regex has `{}`."""
+        if (word, shape) not in self._holding:
+            search = re.compile(
+                shape.replace("{}", rf"(?<![\w$]){re.escape(word)}(?![\w$])")
+            ).search
+            texts = ((path, self.text(path)) for path in self.modules.files)
+            self._holding[word, shape] = [p for p, text in texts if word in text and search(text)]
+        return self._holding[word, shape]
 
-    def definitions(self, name: str) -> list[Definition]:
-        if name not in self._found:
-            paths = self.holding(name) if re.fullmatch(r"[\w$]+", name) else ()
-            self._found[name] = [found for path in paths for found in self._in_file(name, path)]
-        return self._found[name]
+    def may_define(self, name: str) -> list[str]:
+        return self.holding(name, _PYTHON_DEFINES if self.modules.python else _SCRIPT_DEFINES)
+
+    def definitions(self, name: str, among: Iterable[str] | None = None) -> list[Definition]:
+        """Parsing is the cost, so give `among` where only some files matter."""
+        found: list[Definition] = []
+        for path in dict.fromkeys(self.may_define(name) if among is None else among):
+            if (name, path) not in self._found:
+                holds = name and name in self.text(path)
+                self._found[name, path] = list(self._in_file(name, path)) if holds else []
+            found += self._found[name, path]
+        return found
 
     def declared(self, name: str, near: str = "") -> list[Definition]:
         """The classes, functions and variables of a name: those of the module `near`, if any."""
-        found = [d for d in self.definitions(name) if d.how in ("top", "private")]
-        return [d for d in found if d.module == near] or found
+        kinds = ("top", "private")
+        found = [d for d in self.definitions(name, self.files_of(near)) if d.how in kinds]
+        if found or not name:
+            return found
+        return [d for d in self.definitions(name, self.holding(name, _DECLARES)) if d.how in kinds]
 
     def lineage(self, name: str, module: str, depth: int = 6) -> list[Definition]:
         """A class, and those of its bases that the project defines."""

@@ -48,8 +48,15 @@ class Modules:
         self.files = [path for path in facts.files() if suffix.search(path)]
 
     @cached_property
+    def by_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in self.files:
+            found.setdefault(module_of(path), []).append(path)
+        return found
+
+    @cached_property
     def all(self) -> frozenset[str]:
-        found = set(map(module_of, self.files))
+        found = set(self.by_name)
         if self.python:  # Any folder is a namespace package.
             found.update(folder for path in self.files for folder in _folders(path) if folder)
         return frozenset(found)

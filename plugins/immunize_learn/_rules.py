@@ -11,7 +11,7 @@ from immunize_core import Source
 from immunize_learn._index import Definition, Index
 from immunize_learn._mistake import Mistake
 from immunize_learn._modules import module_of
-from immunize_learn._stale import rivals
+from immunize_learn._stale import is_crowded, rivals
 from immunize_learn._syntax import resembles, text_of
 
 Test = dict[str, Any]
@@ -40,7 +40,24 @@ class Rules:
         self.at_home = module_of(source.path) == mistake.module
 
     def tests(self) -> list[Test]:
-        return list(getattr(self, self.mistake.wrong)())
+        return list(getattr(self, self.mistake.wrong)()) if self._is_in_sight() else []
+
+    def _is_in_sight(self) -> bool:
+        """A common member is in most files, and only those that may hold its owner are parsed."""
+        mistake, text = self.mistake, self.source.text
+        if not mistake.module or mistake.wrong != "member" or self.at_home:
+            return True
+        if not self.index.modules.python and self.spellings(packages=True):
+            return True
+        if not is_crowded(mistake, self.index):
+            named = rf"(?i){one_of(mistake.receivers)}[!?\s]*\.\s*{re.escape(mistake.name)}"
+            if "*" in mistake.receivers or re.search(named, text):
+                return True
+        home = posixpath.basename(mistake.module)
+        imported = re.search(rf"(?m)^\s*(?:from|import) .*\b{re.escape(home)}\b", text)
+        titles = (mistake.owner or home, *self.relatives())
+        is_inside = self.source.path.startswith(f"{mistake.module}/")
+        return is_inside or bool(imported) or any(title in text for title in titles)
 
     def spellings(self, *, packages: bool = False) -> list[str]:
         """How this file names the module and, with `packages`, those that may pass it on."""
@@ -54,12 +71,13 @@ class Rules:
 
     def receiver(self, typed: Test, foreign: Test, named_foreign: Test) -> Test:
         """The owner for sure, or a variable of unknown type that nothing else can be taken for."""
-        others = rivals(self.mistake, self.index)
+        others = rivals(self.mistake, self.index, self.source.path)
+        crowded = is_crowded(self.mistake, self.index)
         if any(d.how == "set" and d.path == self.source.path for d in others):
             return NEVER
-        if any(map(self._is_subclass, others)):
+        if crowded or any(map(self._is_subclass, others)):
             typed = {"all": [typed, {"not": {"regex": _OPTION_BAGS}}]}
-        names = [name for name in self.mistake.receivers if self._is_clear(name, others)]
+        names = [n for n in self.mistake.receivers if not crowded and self._is_clear(n, others)]
         # A member that libraries have too may be theirs in `request.user`.
         lead = (
             "(?:^|[._#])" if "*" in self.mistake.receivers else r"^(?:(?:self|this)\.)?(?:\w*_|#)?"
@@ -71,7 +89,7 @@ class Rules:
     def relatives(self) -> list[str]:
         """The owner's bases and plain subclasses, which lack whatever the whole project lacks."""
         mistake, index = self.mistake, self.index
-        if mistake.wrong != "member" or rivals(mistake, index):
+        if mistake.wrong != "member" or is_crowded(mistake, index) or rivals(mistake, index):
             return []
         family = {text_of(d.node, "name") for d in index.lineage(mistake.owner, mistake.module)}
         derived = rf"\bclass (\w+)(?:\(| extends ){re.escape(mistake.owner)}(?:\)| *\{{)"

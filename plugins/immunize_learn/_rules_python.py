@@ -18,10 +18,11 @@ _UNSURE: Test = {"not": {"any": [_TARGET, {"compatibility": True}, _CHECKED]}}
 
 class PythonRules(Rules):
     def member(self) -> Iterator[Test]:
-        name = self.mistake.name
+        name, text = self.mistake.name, self.source.text
         undefined: Test = {"not": {"definition": {}}}
-        yield {"all": [self._attribute(name), _UNSURE, undefined]}
-        if not self.mistake.owner:
+        if re.search(rf"\.\s*{re.escape(name)}\b", text):  # Spares most files a parse.
+            yield {"all": [self._attribute(name), _UNSURE, undefined]}
+        if not self.mistake.owner and self.spellings():
             yield _imported(name, self.spellings())
 
     def function(self) -> Iterator[Test]:
@@ -67,7 +68,7 @@ class PythonRules(Rules):
         yield {"kind": kinds, "regex": names, "any": places, "not": {"compatibility": True}}
         package, _, last = name.rpartition(".")
         home = self.index.modules.find(package, path) if package else None
-        if home and not any(found.module == home for found in self.index.definitions(last)):
+        if home and not self.index.definitions(last, self.index.files_of(home)):
             yield _imported(last, self.index.modules.spellings(home, path, self.source.text))
 
     def _relative(self, dotted: str) -> Iterator[str]:
@@ -77,6 +78,20 @@ class PythonRules(Rules):
             module = "/".join([*folders[: folders.index(package)], *dotted.split(".")])
             yield from relative_spellings(module, self.source.path)
 
+    def _instances(self) -> Iterator[Test]:
+        """The objects that the owner's module shares, and the calls that it answers with one."""
+        owner = re.escape(self.mistake.owner)
+        for path in self.index.files_of(self.mistake.module):
+            text = self.index.text(path)
+            shared = re.findall(rf"(?m)^(\w+)(?:: *\w+)? = {owner}\([^()\n]*\)$", text)
+            yield from map(self._named, shared)
+            made = rf"{owner}\([^()]*\)|{one_of(shared)}"
+            for name, body in re.findall(r"(?m)^def (\w+)(\(.*(?:\n[ \t)].*|\n$)*)", text):
+                results = re.findall(r"(?m)^\s+return (.*)", body)
+                declared = re.search(rf"""\) -> ["']?{owner}["']?:""", body)
+                if declared or (results and all(re.fullmatch(made, r) for r in results)):
+                    yield self._named(name, r"\(\)")
+
     def _named(self, name: str, suffix: str = "") -> Test:
         """What the module defines, by whatever import it is reached."""
         modules = self.spellings(packages=True) + ["<local>"] * self.at_home
@@ -84,7 +99,8 @@ class PythonRules(Rules):
         word = {"kind": "identifier", **exactly(name)}
         bound = {**word, "not": {"inside": {"kind": ["call", "attribute", "subscript"]}}}
         unbound = {**word, "not": {"in_file": {"any": [bound, {"kind": "wildcard_import"}]}}}
-        return {"any": [{"resolves": f"^{one_of(prefixes)}{re.escape(name)}{suffix}"}, unbound]}
+        resolves = {"resolves": f"^{one_of(prefixes)}{re.escape(name)}{suffix}"}
+        return resolves if suffix else {"any": [resolves, unbound]}
 
     def _attribute(self, name: str) -> Test:
         return {
@@ -102,7 +118,7 @@ class PythonRules(Rules):
             return self.receiver({"resolves": modules} if modules else NEVER, foreign, foreign)
         if mistake.module:
             kin = {"resolves": rf"^(?={own})(?:.*\.)?{one_of(self.relatives())}\(\)"}
-            family = {"any": [self._named(mistake.owner, r"(?:\(\))?"), kin]}
+            family = {"any": [self._named(mistake.owner, r"(?:\(\))?"), kin, *self._instances()]}
             return self.receiver(family, foreign, foreign)
         # A library's objects come from calls whose results nothing here can tell.
         library = rf"{re.escape(mistake.package)}\." if mistake.package else f"(?!{own})"

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
 _REEXPORTS = r"(?m)^from \S+ import \*|^export \* from|\.\.\.require\(|exports = require\("
+_MAX_PARSED = 25
 _GLOBALS = ("builtins", "global", "globalThis", "window")
 _DATA_FILE = r"([\w.-]+\.(?:json|toml|ya?ml|ini|cfg|env))[\"']"
 
@@ -25,21 +26,33 @@ def found_in(mistake: Mistake, index: Index) -> str | None:
     return next(_PLACES[mistake.wrong](mistake, index), None)
 
 
-def rivals(mistake: Mistake, index: Index) -> list[Definition]:
-    """Other classes and objects for which the code that the rule forbids is right."""
+def rivals(mistake: Mistake, index: Index, importer: str = "") -> list[Definition]:
+    """Other classes and objects for which the code that the rule forbids is right.
+
+    For a crowded name: only those beside the owner and in the importer.
+    """
+    name = mistake.callee or mistake.name
+    near = [*index.files_of(mistake.module), importer] if is_crowded(mistake, index) else None
+    found = index.definitions(name, near)
     if mistake.wrong == "keyword":
-        methods = index.definitions(mistake.callee)
-        return [d for d in methods if _accepts(d.node, mistake.name) or _is_open(d.node)]
-    return [d for d in index.definitions(mistake.name) if d.how not in ("import", "private")]
+        return [d for d in found if _accepts(d.node, mistake.name) or _is_open(d.node)]
+    return [d for d in found if d.how not in ("import", "private")]
+
+
+def is_crowded(mistake: Mistake, index: Index) -> bool:
+    """So many files may define the name that a variable's own name settles nothing."""
+    return len(index.may_define(mistake.callee or mistake.name)) > _MAX_PARSED
 
 
 def _member(mistake: Mistake, index: Index) -> Iterator[str]:
-    found = index.definitions(mistake.name)
-    if mistake.owner:
-        yield from (d.path for d in found if d.how == "set" and resembles(d.owner, mistake.owner))
-    if mistake.owner and mistake.module:
-        yield from _class_member(mistake.name, mistake.owner, mistake.module, index)
-        yield from _class_member("__getattr__", mistake.owner, mistake.module, index)
+    name, owner = mistake.name, mistake.owner
+    setter = re.compile(rf"(\w+)(?:\.prototype)?\.{re.escape(name)}\s*=(?!=)")
+    for path in index.holding(name, r"\.{}\s*=(?!=)") if owner else ():
+        if any(resembles(variable, owner) for variable in setter.findall(index.text(path))):
+            yield path
+    if owner and mistake.module:
+        yield from _class_member(name, owner, mistake.module, index)
+        yield from _class_member("__getattr__", owner, mistake.module, index)
     elif mistake.module:
         yield from _export(mistake, index)
 
@@ -47,26 +60,22 @@ def _member(mistake: Mistake, index: Index) -> Iterator[str]:
 def _class_member(name: str, owner: str, module: str, index: Index) -> Iterator[str]:
     family = index.lineage(owner, module)
     homes = {(cls.path, text_of(cls.node, "name") or text_of(cls.node, "left")) for cls in family}
-    for found in index.definitions(name):
-        if found.how == "member" and ((found.path, found.owner) in homes or not family):
-            yield from [found.path] * (bool(family) or found.owner == owner)
+    homes.update((path, owner) for path in index.files_of(module))
+    for found in index.definitions(name, sorted(path for path, _ in homes)):
+        if found.how == "member" and (found.path, found.owner) in homes:
+            yield found.path
     made = (cls for cls in family if cls.node.kind() == "assignment")  # As by `namedtuple`.
     yield from (cls.path for cls in made if name in re.findall(r"\w+", cls.node.text()))
 
 
 def _export(mistake: Mistake, index: Index) -> Iterator[str]:
-    python = index.modules.python
+    python, home = index.modules.python, index.files_of(mistake.module)
     if python and (inner := posixpath.join(mistake.module, mistake.name)) in index.modules.all:
         yield inner
     offers = ("top", "import") if python else ("top", "member", "set")
-    passes_on = re.search(_REEXPORTS, index.source(mistake.module))
-    for found in index.definitions(mistake.name):
-        if (
-            found.how in offers
-            if found.module == mistake.module
-            else passes_on and found.how == "top"
-        ):
-            yield found.path
+    yield from (d.path for d in index.definitions(mistake.name, home) if d.how in offers)
+    if any(re.search(_REEXPORTS, index.text(path)) for path in home):
+        yield from (d.path for d in index.declared(mistake.name) if d.how == "top")
 
 
 def _function(mistake: Mistake, index: Index) -> Iterator[str]:
@@ -90,8 +99,8 @@ def _keyword(mistake: Mistake, index: Index) -> Iterator[str]:
     if not mistake.module:
         return
     if not index.modules.python:
-        found = index.definitions(mistake.name)
-        yield from (d.path for d in found if d.module == mistake.module and d.how == "member")
+        found = index.definitions(mistake.name, index.files_of(mistake.module))
+        yield from (d.path for d in found if d.how == "member")
     for qualified in filter(None, (mistake.subject, mistake.raised_by)):
         is_last = qualified == (mistake.raised_by or mistake.subject)
         for path, node in _signatures(qualified, mistake, index):
@@ -109,7 +118,8 @@ def _signatures(
         yield from ((d.path, d.node) for d in found if d.node.kind() != "class_definition")
         owner, name = name, "__init__"
     family = [(d.path, text_of(d.node, "name")) for d in index.lineage(owner, mistake.module)]
-    methods = [d for d in index.definitions(name) if (d.path, d.owner) in family]
+    found = index.definitions(name, [path for path, _ in family])
+    methods = [d for d in found if (d.path, d.owner) in family]
     nearest = sorted(methods, key=lambda d: family.index((d.path, d.owner)))[:1]
     yield from ((d.path, d.node) for d in nearest)
     if not methods and name in ("__init__", "__new__"):
@@ -133,9 +143,9 @@ def key_holders(mistake: Mistake, index: Index, key: str) -> Iterator[str]:
     merged = rf"(?:\.(?:setdefault|update)\(|\s*\|=|,\s*\{{)[^)]*?\b{word}\b"
     added = re.compile(rf"\b{re.escape(name)}(?:\[[^\]]+\]|\.\w+)*?(?:{assigned}|{merged})")
     yield from (path for path in index.holding(name) if added.search(index.text(path)))
-    for found in index.definitions(name):
+    for found in index.definitions(name, index.files_of(mistake.module)):
         value = found.node.field("right") or found.node.field("value")
-        if found.module == mistake.module and value:
+        if value:
             keys = _literal_keys(value, mistake.within)
             yield from (
                 _loaded(found.path, word, index) if keys is None else [found.path] * (key in keys)

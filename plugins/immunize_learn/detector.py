@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,7 @@ class LearntDetector:
         self._engine = AstGrepDetector()
         self._facts: ProjectFacts | None = None
         self._indexes: dict[bool, Index] = {}
+        self._places: dict[tuple[Mistake, bool], str | None] = {}
 
     def validate(self, guard: Guard) -> None:
         from immunize_core import parse_as
@@ -58,7 +60,11 @@ class LearntDetector:
         from immunize_learn._stale import found_in
 
         mistake = Mistake.from_spec(guard.spec)
-        place = found_in(mistake, self._index(guard, facts))
+        index = self._index(guard, facts)
+        key = mistake, index.modules.python
+        if key not in self._places:
+            self._places[key] = found_in(mistake, index)
+        place = self._places[key]
         return f"`{mistake.name}` now exists, in {place}" if place else ""
 
     def _spell(self, guard: Guard, source: Source, facts: ProjectFacts) -> list[Guard]:
@@ -78,7 +84,7 @@ class LearntDetector:
         from immunize_learn._index import Index
 
         if facts is not self._facts:
-            self._facts, self._indexes = facts, {}
+            self._facts, self._indexes, self._places = facts, {}, {}
         python = "python" in guard.languages
         if python not in self._indexes:
             self._indexes[python] = Index(facts, python)
@@ -87,6 +93,9 @@ class LearntDetector:
 
 def _may_hold(mistake: Mistake, text: str) -> bool:
     word = mistake.name
+    if mistake.wrong == "key" and mistake.owner.rpartition(".")[2] not in text:
+        return False
     if mistake.wrong == "module":
         word = word.rpartition("/")[2].rpartition(".")[2]
-    return word in text and mistake.callee in text
+    holds = word in text and mistake.callee in text
+    return holds and bool(re.search(rf"{re.escape(word)}(?!\w)", text))

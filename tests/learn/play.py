@@ -1,7 +1,6 @@
 """Plays a scenario for real: fail, fix, pass, learn, and make the mistake again elsewhere."""
 
 import os
-import sys
 import textwrap
 from dataclasses import dataclass, field
 
@@ -95,7 +94,8 @@ def play(repo, scenario):
         assert [problem for folder in learnt for problem in project.lint(folder)] == []
 
 
-def use_node(repo, monkeypatch):
-    folders = [tool("conda/bin"), tool("js/node_modules/.bin"), os.path.dirname(sys.executable)]
+def use_tools(monkeypatch):
+    """Node and its runners, and a newer Python, which words its errors differently."""
+    folders = map(tool, ("py/bin", "conda/bin", "js/node_modules/.bin"))
     monkeypatch.setenv("PATH", os.pathsep.join(map(str, folders)), prepend=os.pathsep)
     monkeypatch.setenv("npm_config_update_notifier", "false")

@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.learn.play import Scenario, play, use_node
+from tests.learn.play import Scenario, play, use_tools
+
+pytestmark = pytest.mark.toolchain
 
 SHOP = {
     "src/shop/__init__.py": "from .cart import Cart\n",
@@ -314,13 +316,7 @@ SCRIPTS = {
 }
 
 
-@pytest.mark.parametrize("name", PYTHON)
-def test_python(repo, name):
-    play(repo, PYTHON[name])
-
-
-@pytest.mark.toolchain
-@pytest.mark.parametrize("name", SCRIPTS)
-def test_script(repo, monkeypatch, name):
-    use_node(repo, monkeypatch)
-    play(repo, SCRIPTS[name])
+@pytest.mark.parametrize("name", [*PYTHON, *SCRIPTS])
+def test_scenario(repo, monkeypatch, name):
+    use_tools(monkeypatch)
+    play(repo, (PYTHON | SCRIPTS)[name])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.learn.play import Scenario, play, use_node
+from tests.learn.play import Scenario, play, use_tools
 
 pytestmark = pytest.mark.toolchain
 
@@ -159,5 +159,5 @@ SCENARIOS = {
 
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_scenario(repo, monkeypatch, name):
-    use_node(repo, monkeypatch)
+    use_tools(monkeypatch)
     play(repo, SCENARIOS[name])
