@@ -8,8 +8,8 @@ from typing import NamedTuple
 import attrs
 
 from immunize_core import _immunities as files
-from immunize_core._baseline import Entry, code_hash, entry_of
-from immunize_core._check import project_files
+from immunize_core._baseline import Entry, awake, code_hash, entry_of
+from immunize_core._check import crashed_code, project_files
 from immunize_core._crash import crashed
 from immunize_core._emit import Emission, Plan
 from immunize_core._errors import GuardError, ImmunizeError
@@ -70,9 +70,10 @@ def immunize(space: Workspace, pattern: Pattern, errors: Sequence[Diagnostic]) -
     [immunity] = space.immunities([pattern.id])
     sites = find_sites(space, immunity, errors)
     if _crash_changes(space, immunity, sites).changes:
+        woken = _woken(space, immunity, sites)
         with space.writer.lock():
             if files.is_adopted(space.root, pattern.id):
-                space.writer.apply(_crash_changes(space, immunity, sites).changes)
+                space.writer.apply(_crash_changes(space, immunity, sites, woken).changes)
     return Adoption(immunity, True, sites)
 
 
@@ -122,6 +123,7 @@ def plan_adoption(
 ) -> None:
     """Plan the files under `.immunize`. `sites` is None where there has been no failure."""
     red = set() if immunity.cure_outside_code else set(map(entry_of, sites or ()))
+    found = awake(found, set(map(code_hash, sites or ())))
     entries = [entry_of(finding) for finding in found if finding.pattern_id == immunity.id]
     crashes = [] if sites is None else set(map(_crash_row, sites)) or [_UNLOCATED]
     wanted = {
@@ -179,16 +181,26 @@ def _crash_row(site: Finding) -> Entry:
     return code_hash(site), *entry_of(site)
 
 
-def _crash_changes(space: Workspace, immunity: Immunity, sites: Sequence[Finding]) -> Plan:
+def _woken(space: Workspace, immunity: Immunity, sites: Sequence[Finding]) -> list[Finding]:
+    """The latent findings that begin to count now that the code of `sites` has crashed."""
+    codes = set(map(code_hash, sites)) - crashed_code(space, immunity.id)
+    found = scan_for(space, [_seen(immunity)]) if codes else []
+    return [finding for finding in found if finding.latent and code_hash(finding) in codes]
+
+
+def _crash_changes(
+    space: Workspace, immunity: Immunity, sites: Sequence[Finding], woken: Sequence[Finding] = ()
+) -> Plan:
     plan = Plan()
     crashes = read_rows(space.root, path_of(immunity.id, CRASHES), 3)
     fresh = [site for site in sites if _crash_row(site) not in crashes]
     if crashes and not fresh:
         return plan
     baseline = read_rows(space.root, path_of(immunity.id, BASELINE), 2)
+    known = {row[0] for row in crashes}
+    baseline += [entry_of(finding) for finding in woken if code_hash(finding) not in known]
     if immunity.cure_outside_code:
         # Code that has crashed before stays an error when it comes back somewhere else.
-        known = {row[0] for row in crashes}
         first_time = [entry_of(site) for site in fresh if code_hash(site) not in known]
         baseline += [entry for entry in first_time if entry not in baseline]
     else:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import attrs
 
-from immunize_core._baseline import Comparison, Entry, code_hash, compare, entry_of
+from immunize_core._baseline import Comparison, Entry, awake, code_hash, compare, entry_of
 from immunize_core._errors import GuardError, ImmunizeError
 from immunize_core._files import scannable
 from immunize_core._findings import Finding, Source
@@ -96,6 +96,7 @@ def check_command(space: Workspace, command: str, cwd: PathLike = ".") -> list[F
     folder = Path(os.path.relpath(os.path.realpath(space.root / cwd), space.root)).as_posix()
     scanner = space.scanner([immunity.guard for immunity in guarded.values() if immunity.guard])
     found = scanner.scan(Source(folder, command, is_command=True)).findings
+    found = awake(found, ())  # A crash is never pinned to a command.
     return _in_order(f for i in guarded.values() for f in _configured(space, i.id, found))
 
 
@@ -107,7 +108,9 @@ def scan(
 ) -> list[Finding]:
     space.look_again()
     scanned = _scan(space, space.scanner(guards), CheckOptions(sources=sources, progress=progress))
-    return _in_order(finding for file in scanned for finding in file.findings)
+    found = [finding for file in scanned for finding in file.findings]
+    crashed = {i: crashed_code(space, i) for i in {f.pattern_id for f in found if f.latent}}
+    return _in_order(f for f in found if not f.latent or code_hash(f) in crashed[f.pattern_id])
 
 
 def project_files(space: Workspace, paths: Sequence[PathLike] | None = None) -> list[str]:
@@ -152,11 +155,15 @@ def _configured(space: Workspace, immunity_id: str, findings: Iterable[Finding])
     ]
 
 
+def crashed_code(space: Workspace, immunity_id: str) -> set[str]:
+    return {row[0] for row in read_rows(space.root, path_of(immunity_id, CRASHES), 3)}
+
+
 def _against_baseline(space: Workspace, immunity: Immunity, found: list[Finding]) -> Comparison:
-    crashed = {row[0] for row in read_rows(space.root, path_of(immunity.id, CRASHES), 3)}
+    crashed = crashed_code(space, immunity.id)
     found = [
         _as_crash(finding) if code_hash(finding) in crashed else finding
-        for finding in _configured(space, immunity.id, found)
+        for finding in awake(_configured(space, immunity.id, found), crashed)
     ]
     entries = read_rows(space.root, path_of(immunity.id, BASELINE), 2)
     return compare(found, entries, space.facts.exists)

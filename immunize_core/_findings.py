@@ -48,6 +48,8 @@ class Finding:
     """Lines besides `line` at which this mistake would show in a traceback."""
     silenced: bool = False
     """Harmless only thanks to what this machine has installed: baselined, but never reported."""
+    latent: bool = False
+    """Likely safe, so ignored until this code has crashed here. Needed only if `seen_here`."""
     edits: tuple[Edit, ...] = ()
     """A safe, mechanical rewrite, imports included."""
 

@@ -50,6 +50,7 @@ class StaticProof:
                     finding
                     for source in self.sources(case)
                     for finding in self._detector.scan(source, [self._guard], facts)
+                    if not finding.latent
                 ]
             except ImmunizeError:
                 raise

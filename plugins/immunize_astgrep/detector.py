@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 from immunize_astgrep.languages import GRAMMARS, document_class, language_of, parse
@@ -70,7 +70,8 @@ class _Loaded:
         from immunize_astgrep.spec import Spec
 
         self.source = (guard.spec, guard.languages)
-        spec = Spec(guard.spec, "guard").only("rules", "utils", "needs", "screen", "when")
+        spec = Spec(guard.spec, "guard")
+        spec.only("rules", "utils", "needs", "screen", "when", "latent_if")
         languages = [language for language in guard.languages if language in GRAMMARS]
         if not languages:
             raise GuardError(f"languages: a source guard needs one of {', '.join(GRAMMARS)}")
@@ -87,13 +88,13 @@ class _Loaded:
             if name not in used:
                 util.fail("no rule uses this; name it in a `matches` or drop it")
 
-    def findings(self, doc: Document, language: str, guard: Guard) -> Iterator[Finding]:
-        """Where rules report the same node, the first wins."""
+    def findings(self, doc: Document, language: str, guard: Guard) -> list[Finding]:
+        """Where rules report the same node, the first wins, unless it is latent."""
         if not self._screen.passes(doc):
-            return
-        reported = set()
+            return []
+        reported: dict[object, Finding] = {}
         for rule in self._rules:
             for node, finding in rule.findings(doc, guard) if language in rule.languages else ():
-                if node not in reported:
-                    reported.add(node)
-                    yield finding
+                if node not in reported or (reported[node].latent and not finding.latent):
+                    reported[node] = finding
+        return list(reported.values())

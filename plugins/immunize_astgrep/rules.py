@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _OUTCOME_KEYS = ("when", "level", "fix")
 _KEYS = (
-    *("match", "names", "table", "key", "message", "report", "crash_at", "fix_if"),
+    *("match", "names", "table", "key", "message", "report", "crash_at", "fix_if", "latent_if"),
     *("needs", "screen", "at", "languages", *_OUTCOME_KEYS),
 )
 
@@ -117,6 +117,8 @@ class _Compiled:
         places = spec["crash_at"].items() if "crash_at" in spec else []
         self.crash_at = ["uses" if place.value == "uses" else _wanted(place) for place in places]
         self.fix_if = spec["fix_if"].test() if "fix_if" in spec else None
+        owners = (Spec(guard.value, guard.path, compiler), spec)
+        self.latent_if = [owner["latent_if"].test() for owner in owners if "latent_if" in owner]
         self.own = Outcome.read(spec)
         self.when = [*When.read(guard), *self.own.when]
 
@@ -155,6 +157,9 @@ class _Compiled:
         found = self.test(doc, node, {}) if self.test else {}
         if found is None:
             return None
+        latent = any(test(doc, node, found) is not None for test in self.latent_if)
+        if latent and not guard.seen_here:
+            return None
         entry = Outcome()
         if self.table:
             name = name or templates.plain(doc, self.key or "", found)
@@ -190,6 +195,7 @@ class _Compiled:
             code=normalise(shown),
             scope=doc.scope(shown),
             crash_lines=self._crash_lines(doc, shown, found),
+            latent=latent,
             edits=self._edits(doc, node, {**found, "": shown}, fix) if fixable else (),
         )
 
