@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import Repo
+from tests.support import TOOLS, Repo
 
 IN_CI = os.environ.get("IMMUNIZE_TEST_NO_SKIPS") == "1"
 
@@ -54,6 +54,11 @@ def cli(repo, monkeypatch):
 
     monkeypatch.chdir(repo.path)
     return lambda *args, stdin=None: CliRunner().invoke(group, args, input=stdin)
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("toolchain") and not TOOLS.is_dir():
+        pytest.skip("needs other toolchains: run `make tools`")
 
 
 @pytest.hookimpl(wrapper=True)
