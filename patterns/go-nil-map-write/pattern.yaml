@@ -1,0 +1,54 @@
+schema_version: 2
+id: go-nil-map-write
+version: 1
+description: An entry is written to a map that was never made.
+languages: [go]
+level: error
+no_semgrep: The guard follows every path to the write, and reads the other files of the package.
+match:
+  rules:
+    - {language: [go], message: assignment to entry in nil map, kind: "panic|error|output", literals: [nil map]}
+    - {language: [go], kind: compile, message: assignment to nil map, literals: [nil map]}
+guard:
+  detector: ast-grep
+  needs: ["map[", http.Header, url.Values]
+  utils:
+    write:
+      kind: index_expression
+      assigned: true
+      fields: {operand: {as: MAP, typed: '^map\['}}
+    empty:
+      any: [{kind: nil}, {zero: true}]
+    untested:
+      not: {guarded: {any: [{pattern: $MAP == nil}, {pattern: $MAP != nil}, {kind: argument_list, has: {as: MAP}}]}}
+    unfilled-row:  # Nothing in the file puts an inner map into the outer one.
+      kind: index_expression
+      fields: {operand: {as: OUTER, any: [{value: {regex: '^make\(|\{\}$'}}, {kind: selector_expression}]}}
+      not:
+        any:
+          - in_file: {kind: index_expression, assigned: true, typed: '^map\['}
+          - earlier: {kind: argument_list, has: {any: [{as: OUTER}, {fields: {operand: {as: OUTER}}}]}, not: {follows: {regex: ^len$}}}
+  rules:
+    - at: &writes ['\](?= ?[-+|*&^]?=[^=])', '\](?=\+\+|--)', '\](?=, [\w.\[\]]+ = )']
+      match:
+        matches: write
+        where: {MAP: {value: {matches: empty}}}
+        not: {guarded: {as: MAP}}
+      message: "`$MAP` is nil here, so the write panics. Create it first, with `make` or a literal."
+    - at: *writes
+      level: warning
+      match:
+        all:
+          - matches: write
+          - where: {MAP: {any: [{never_set: true}, {some_value: {matches: empty}, not: {inside: {kind: [if_statement, expression_case], stopBy: function}}}]}}
+          - matches: untested
+      message: "`$MAP` may never have been created, and writing to a nil map panics. Create it with `make` before the first write."
+    - at: *writes
+      level: warning
+      match:
+        all:
+          - matches: write
+          - where: {MAP: {value: {matches: unfilled-row}}}
+          - matches: untested
+      message: "Nothing creates the inner map `$MAP`, so the write panics. Create it with `make` when it is nil."
+proof: {toolchain: go}

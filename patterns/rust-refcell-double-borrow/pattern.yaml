@@ -1,0 +1,51 @@
+schema_version: 2
+id: rust-refcell-double-borrow
+version: 1
+description: A RefCell is borrowed while a conflicting borrow is still alive.
+languages: [rust]
+level: error
+no_semgrep: The guard works out when each borrow is dropped, by Rust's rules for temporaries.
+match:
+  rules:
+    - {language: [rust], message: "^(RefCell )?already (mutably )?borrowed|`Err` value: Borrow(Mut)?Error", literals: [already borrowed, already mutably borrowed, BorrowError, BorrowMutError]}
+guard:
+  detector: ast-grep
+  needs: [borrow_mut]
+  utils:
+    held:
+      named: [borrow, borrow_mut]
+      receiver: {same_place: CELL}
+      as: FIRST
+    conflicts:
+      kind: call_expression
+      named: [borrow, borrow_mut]
+      not: {arguments: {0: {}}}
+      receiver: {as: CELL}
+      as: SECOND
+    either-writes:
+      any: [{where: {FIRST: {named: borrow_mut}}}, {where: {SECOND: {named: borrow_mut}}}]
+  rules:
+    - at: '\.borrow(_mut)?\('
+      match:
+        matches: conflicts
+        alive: {all: [{matches: held}, {matches: either-writes}]}
+        any:  # The BorrowMut trait has a method of the same name.
+          - where: {CELL: {typed: RefCell}}
+          - not: {in_file: {kind: use_declaration, regex: BorrowMut\b}}
+      crash_at: FIRST
+      message: "`$CELL` is still borrowed by `$FIRST`, so this panics. Copy out what you need and end that borrow first."
+    - at: 'self\s*\.\w+\('
+      level: warning
+      match:
+        kind: call_expression
+        receiver: {kind: self}
+        as: CALL
+        definition:
+          has:
+            stopBy: function
+            kind: call_expression
+            matches: conflicts
+            where: {CELL: {regex: ^self\b}, CALL: {alive: {all: [{matches: held}, {matches: either-writes}]}}}
+      crash_at: SECOND
+      message: "This method borrows `$CELL`, which `$FIRST` still holds. End that borrow before the call."
+proof: {toolchain: rust}

@@ -1,0 +1,67 @@
+schema_version: 2
+id: rust-str-char-boundary
+version: 1
+description: A string is cut at a byte offset that may fall inside a character.
+languages: [rust]
+level: warning
+no_semgrep: The guard needs the type of what is sliced, and where each offset comes from.
+match:
+  rules:
+    - {language: [rust], kind: "panic|error|output", message: "is not a char(acter)? boundary|^assertion failed: .*is_char_boundary|do not lie on character boundary|should be a character boundary", unless: "^assertion `", literals: [boundary]}
+guard:
+  detector: ast-grep
+  utils:
+    count:  # A number of bytes or characters that nothing ties to this text.
+      value:
+        any:
+          - {kind: integer_literal, not: {regex: '^0(usize)?$'}}
+          - {kind: identifier, regex: '(?i)max|limit|width|^n$|count|chars|^(len|length|size|keep|visible)$', declaration: {kind: parameter}}
+          - {kind: field_expression, fields: {field: {regex: 'max|limit|width'}}}
+          - kind: identifier
+            declaration: {kind: for_expression, fields: {value: {regex: '\.chars\(\)\s*\.enumerate\(\)|^0\.\.=?\w+\.len\(\)$'}}}
+          - {named: [min, "*::min", saturating_sub, clamp], any: [{arguments: {"*": {matches: count}}}, {receiver: {matches: count}}]}
+          - {kind: [call_expression, try_expression], regex: '\.chars\(\)\s*\.(count|position)\('}
+          - kind: binary_expression
+            any:
+              - {fields: {left: {value: {named: len, receiver: {as: TEXT}}}, right: {matches: count}}}
+              - {fields: {left: {matches: count, not: {kind: integer_literal}}}}
+    unknown-text:
+      as: TEXT
+      typed: '^(str|String|(Cow|Box|Rc|Arc)<(.\w+, )?str>)$'
+      not:
+        any:
+          - value: {kind: string_literal, regex: '^[ -~]*$'}
+          - some_value: {regex: '(?i)hash|sha\d*\b|digest|uuid|commit|\boid|\{:\w*x\}|hex::|base64|rfc3339'}
+          - regex: '(?i)hash|sha\d*\b|digest|uuid|commit'
+          - test_code: true
+    unchecked:
+      not:
+        any:
+          - guarded: {any: [{named: [starts_with, ends_with, "strip_*", as_bytes, bytes, is_match, chars]}, {named: get, receiver: {as: TEXT}}], not: {inside: {inside: {named: count}}}}
+          - function: {regex: 'char_boundary|is_ascii|as_bytes\(\)'}
+  rules:
+    - at: '\.\.'
+      match:
+        kind: range_expression
+        inside: {kind: index_expression, as: CUT, has: {nthChild: 1, matches: unknown-text}}
+        has: {as: OFFSET, not: {regex: '^\.\.'}, matches: count}
+        matches: unchecked
+      report: CUT
+      message: &advice "`$OFFSET` is a byte offset, and may fall inside a character of `$TEXT`. Count with `chars()` or `char_indices()`, or use `get`."
+    - at: ['\.truncate\(', '\.split_(at|off)\(', '\.insert(_str)?\(', '\.remove\(']
+      match:
+        kind: call_expression
+        named: [truncate, split_at, split_off, insert, insert_str, remove]
+        receiver: {matches: unknown-text}
+        arguments: {0: {as: OFFSET, matches: count}}
+        matches: unchecked
+      message: *advice
+    - at: ['\.drain\(', '\.replace_range\(']
+      match:
+        kind: call_expression
+        named: [drain, replace_range]
+        receiver: {matches: unknown-text}
+        arguments: {0: {kind: range_expression, has: {as: OFFSET, not: {regex: '^\.\.'}, matches: count}}}
+        matches: unchecked
+      message: *advice
+proof: {toolchain: rust}

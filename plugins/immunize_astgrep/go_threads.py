@@ -1,0 +1,127 @@
+"""Which Go code runs in several goroutines at once, and which locks it holds."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from immunize_astgrep import go_syntax as go
+from immunize_astgrep.document import contains, end, parts, start
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+    from immunize_astgrep.go import Go
+
+_HANDLER = r"ResponseWriter, \w+ \*http\.Request\)|\*gin\.Context\)|echo\.Context\)|\*fiber\.Ctx\)"
+_STARTERS = (".Go", ".AfterFunc")
+_WAITS = r"Wait\(|<-|[lL]ock\(|range \w*(?i:ch|done|results)"
+_MAX_CALL_DEPTH = 3
+
+
+def held_lock(doc: Go, node: SgNode) -> str:
+    """`write`, `read` or `none`, by the last call to a lock on the way through the function."""
+    for step, child in go.way_back(doc, node):
+        if child and step.kind() in go.FUNCTIONS and doc.threads.is_entry(step):
+            break
+        if child and step.kind() == "call_expression":
+            if re.search(r"(?i)\.Do$|lock", go.field_text(step, "function")):
+                return "write"  # sync.Once, or a helper that runs a closure under a lock.
+        elif not child and step.kind() == "send_statement":
+            return "write"  # A channel may serve as a lock.
+        elif not child and step.kind() == "expression_statement":
+            if found := re.search(r"(?:\.|^)(R?)(Unl|unl|L|l)ock\w*\(", step.text()):
+                return "none" if len(found[2]) > 1 else "read" if found[1] else "write"
+    return "none"
+
+
+class Threads:
+    def __init__(self, doc: Go) -> None:
+        self._doc = doc
+
+    def is_entry(self, function: SgNode) -> bool:
+        """Whether a goroutine begins in this function."""
+        return _is_handler(function) or any(map(self._starts, self._calls[function]))
+
+    def is_shared(self, node: SgNode, depth: int = 0, at: SgNode | None = None) -> bool:
+        """Whether another goroutine may use this variable, unlocked, while the code `at` does."""
+        function, name = self._doc.function(at or node), go.root_name(node)
+        declared = self._doc.variables.declaration(name)
+        if not function or not declared or depth > _MAX_CALL_DEPTH:
+            return False
+        own = contains(function, declared.target)
+        if own and contains(function.field("body"), declared.target):
+            return False
+        if _is_handler(function):
+            return not own or contains(function.field("receiver"), declared.target)
+        for call in self._calls[function]:
+            given = _argument(function, declared.target, call) if own else node
+            if given and self._starts(call) and self._overlaps(call, given, node):
+                return True
+            if given and not self._starts(call) and held_lock(self._doc, call) == "none":
+                if self.is_shared(given, depth + 1, call):
+                    return True
+        return False
+
+    @cached_property
+    def _calls(self) -> dict[SgNode, list[SgNode]]:
+        """For each function, the calls that run it."""
+        found = defaultdict(list)
+        for call in self._doc.of_kind("call_expression"):
+            callee = parts(call)[0]
+            handed = parts(call.field("arguments"))[-1:] if _is_starter(call) else []
+            if function := self._doc.types.definition(handed[0] if handed else callee):
+                found[function].append(call)
+        return found
+
+    def _starts(self, call: SgNode) -> bool:
+        above = self._doc.parent(call)
+        return _is_starter(call) or (above is not None and above.kind() == "go_statement")
+
+    def _overlaps(self, call: SgNode, given: SgNode, used: SgNode) -> bool:
+        """Whether it is started over and over, or its starter goes on using the variable."""
+        doc = self._doc
+        declared = doc.variables.declaration(go.root_name(given))
+        if declared is None:
+            return False
+        for loop in (up for up in doc.ancestors(call) if up.kind() == "for_statement"):
+            rest = doc.text[end(call) : end(loop)]
+            if not contains(loop, declared.target) and not re.search(_WAITS, rest):
+                return True
+        starter = doc.function(call)
+        later = [
+            m for m in doc.mentions(declared) if start(m) >= end(call) and contains(starter, m)
+        ]
+        field = go.field_text(used, "field")
+        return any(self._races(call, mention, field) for mention in later)
+
+    def _races(self, call: SgNode, mention: SgNode, field: str) -> bool:
+        doc = self._doc
+        outward = [mention, *doc.ancestors(mention)]
+        started = [up for up in outward if up.kind() == "call_expression" and self._starts(up)]
+        if field and go.field_text(outward[1], "field") != field:
+            method = doc.types.definition(outward[1]) if outward[1].field("field") else None
+            if method is None or f".{field}" not in method.text():
+                return False
+        elif not started and outward[1].kind() in ("argument_list", "expression_list"):
+            return False
+        between = doc.text[end(call) : start(started[-1] if started else mention)]
+        return not re.search(_WAITS, between) and "<-" not in call.text().partition("[")[0]
+
+
+def _is_starter(call: SgNode) -> bool:
+    return go.field_text(call, "function").endswith(_STARTERS)
+
+
+def _is_handler(function: SgNode) -> bool:
+    return bool(re.search(_HANDLER, go.field_text(function, "parameters")))
+
+
+def _argument(function: SgNode, parameter: SgNode, call: SgNode) -> SgNode | None:
+    if contains(function.field("receiver"), parameter):
+        return parts(call)[0].field("operand")
+    names = [name for each in parts(function.field("parameters")) for name in go.targets(each)]
+    given = dict(zip(names, parts(call.field("arguments")), strict=False))
+    return given.get(parameter)

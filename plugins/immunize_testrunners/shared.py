@@ -1,0 +1,38 @@
+"""What the test runners' emitters have in common."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from immunize_core import Immunity, ProjectFacts
+
+_SAMPLES = {"testdata", "fixtures", "__fixtures__", "example", "examples", "fuzz", "templates"}
+
+
+def guards_any(immunities: Sequence[Immunity], languages: Collection[str]) -> bool:
+    return any(i.guard and not set(i.languages).isdisjoint(languages) for i in immunities)
+
+
+def folders_with(manifest: str, facts: ProjectFacts) -> list[str]:
+    """The folders that hold such a manifest, outermost first, samples aside. The root is ""."""
+    folders = (posixpath.dirname(p) for p in facts.files() if posixpath.basename(p) == manifest)
+    return sorted((f for f in folders if not is_sample(f)), key=by_depth)
+
+
+def is_sample(path: str) -> bool:
+    return not _SAMPLES.isdisjoint(path.split("/"))
+
+
+def by_depth(path: str) -> tuple[int, str]:
+    """A sort key: the shallower path wins, then the first by name."""
+    return path.count("/"), path
+
+
+def is_within(path: str, folder: str) -> bool:
+    return not folder or path.startswith(f"{folder}/")
+
+
+def template(name: str) -> str:
+    return (Path(__file__).parent / "data" / name).read_text("utf-8")
