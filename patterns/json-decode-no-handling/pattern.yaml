@@ -18,11 +18,22 @@ guard:
   needs: [json]
   utils:
     caught: {handled: [JSONDecodeError, ValueError, RequestException, InvalidJSONError]}
+    # A test that has run other code may fail because of that code, and then is not what to mend.
+    other-code:
+      kind: call
+      not:
+        any:
+          - calls: ^(builtins|io|json|os|pathlib|re|sqlite3|tempfile)\..*
+          - fields: {function: {regex: '\.(get|read|write)(_text|_bytes)?$', not: {regex: '(?i)client'}}}
+    judges-other-code:
+      path: &tests '(^|/)(tests?/|testing/|test_[^/]*$|conftest\.py$)|_test\.py$'
+      function: {fields: {name: {regex: ^test}}}
+      any: [{earlier: {matches: other-code}}, {has: {matches: other-code, stopBy: end}}]
     unhandled:
       not:
         any:
-          - path: '(^|/)(tests?/|testing/|test_[^/]*$|conftest\.py$)|_test\.py$'
           - matches: caught
+          - matches: judges-other-code
           - function:
               fields: {name: {as: FUNCTION}}
               in_file:
@@ -48,6 +59,36 @@ guard:
           - regex: &outside '(?i)load\(|read|recv|body|text|content|stdin|input|argv|env|out|message|msg|line|payload|reply|resp|raw|request|\.get\('
           - arguments: {"0": {some_value: {regex: *outside}}}
       in_file: {kind: call, fields: {function: {regex: '(json\.dumps|to_json)$'}}}
+    tool-output:
+      any:
+        - {regex: '\b(stdout|\w*_output\w*)\b'}
+        - {some_value: {regex: '\b(stdout|\w*_output\w*)\b'}}
+    # A program that was asked for JSON, and that succeeded, has printed JSON.
+    from-a-tool:
+      arguments: {"0": {matches: tool-output}}
+      function:
+        regex: 'check_output\(|check=True|check_returncode|if [\w. ]*(returncode|retcode)'
+        has: {kind: string_content, regex: '(^|[ =-])json($| )', stopBy: end}
+    just-written:
+      earlier:
+        kind: call
+        any: [{calls: json.dump}, {regex: '\.write_text\(\s*json\.dumps\('}]
+      arguments: {"0": {some_value: {regex: '\bopen\(|\.read_text\('}}}
+    # What a program keeps for itself, unlike its configuration, nobody else writes.
+    opens-own:
+      kind: call
+      fields: {function: {regex: '((?<!url)open\w*|read_text|read_bytes)$'}}
+      any:
+        - regex: &own '(?i)(?<![a-z])(token|state|status|meta(data)?|manifest|lock)(file|path|(?![a-z]))'
+        - function: {fields: {name: {regex: *own}}}
+    own-file:
+      any: [{earlier: {matches: opens-own}}, {has: {matches: opens-own, stopBy: end}}]
+      arguments: {"0": {some_value: {regex: 'open\w*\(|\.read\w*\('}}}
+      in_file: {kind: call, calls: [json.dump, json.dumps]}
+  latent_if:
+    any:
+      - path: *tests
+      - guarded: {kind: string, regex: '(?i)application/[\w.+-]*json'}
   rules:
     - screen: ['json\.loads?\b', 'json import [^\n]*load', 'json import \(', 'json as ']
       match:
@@ -59,8 +100,9 @@ guard:
           any:
             - arguments: {0|s|fp: {matches: own-text}}
             - matches: in-decoder
-            - matches: reads-back
         as: CALL
+      latent_if:
+        any: [{matches: reads-back}, {matches: from-a-tool}, {matches: just-written}, {matches: own-file}]
       message: >-
         `$CALL` raises on empty or malformed text. Catch `json.JSONDecodeError` and say where the
         text came from.

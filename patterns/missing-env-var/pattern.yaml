@@ -34,6 +34,9 @@ guard:
     sets:
       any:
         - {kind: assignment, fields: {left: {pattern: "$ENV[$KEY]"}}}
+        - kind: pair
+          fields: {key: {as: KEY}}
+          inside: {kind: call, stopBy: function, regex: '^[\w.]*env\w*\.update\(|^[\w.]*patch\.dict\('}
         - kind: call
           fields: {function: {regex: '\.(setdefault|setenv)$'}}
           arguments: {"0": {as: KEY}}
@@ -59,10 +62,20 @@ guard:
                 KEY:
                   value:
                     kind: [for_statement, for_in_clause]
-                    fields: {right: {regex: '\benviron\b'}}
+                    fields: {right: {value: {regex: '\benviron\b(?!\[|\.get\()'}}}
             - all:
                 - in_file: {kind: [list, tuple, set], has: {kind: string, as: KEY}}
                 - in_file: {matches: checks-a-list}
+            # The names were set against the environment before the loop that reads them.
+            - where: {KEY: {value: {kind: [for_statement, for_in_clause]}}}
+              earlier: {kind: [call, comparison_operator], regex: 'environ\.keys\(|(not in|set\() *[\w.]*environ\b'}
+              function: {has: {kind: raise_statement, stopBy: end}}
+      # The system, the shell, a CI runner or the program's own parent process sets these.
+      latent_if:
+        where:
+          KEY:
+            value:
+              regex: '^.(_\w+|COMP_\w+|RUNNER_\w+|GITHUB_(OUTPUT|ENV|PATH|WORKSPACE|STEP_SUMMARY)|(?i:(LOCAL)?APPDATA|USERPROFILE|COMSPEC|PATHEXT|PROGRAM(FILES|DATA)\S*)).$'
       message: >-
         `$ENV[$KEY]` raises a bare KeyError when the variable is unset. Give it a default with
         `.get()`, or check for it and say what to set.

@@ -43,6 +43,7 @@ guard:
       not:
         any:
           - {value: {kind: [for_statement, for_in_clause], matches: loop}}
+          - {kind: call, calls: typing.cast, arguments: {"1": {not: {matches: new-key}}}}
           - {as: KEY, guarded: {pattern: $KEY in $BOX}}
           - {kind: string, not: {has: {kind: interpolation}}}
   rules:
@@ -71,6 +72,15 @@ guard:
               - matches: while-iterating
               - matches: hashed
               - fields: {left: {fields: {subscript: {matches: new-key}}}}
+      latent_if:
+        any:
+          # A request handler's headers are a Message, which iterates over a copy.
+          - where: {BOX: {regex: '^self\.headers$'}}
+            inside: {kind: class_definition, stopBy: end, extends: "*RequestHandler"}
+          - where: {BOX: {resolves: [pandas.*, email.*]}}
+          # `for user, result in results.items(): results[result.user] = ...` keeps its keys.
+          - where: {ITEM: {has: {nthChild: 1, as: NAME}}}
+            fields: {left: {fields: {subscript: {value: {kind: attribute, fields: {attribute: {as: NAME}}}}}}}
       crash_at: [OVER]
       message: >-
         This changes `$BOX` while a loop runs over it, which raises RuntimeError or skips items.

@@ -40,17 +40,61 @@ guard:
     text-unless-binary:
       any: [{not: {arguments: {1|mode: {}}}}, {arguments: {1|mode: {matches: text-mode}}}]
     given: {not: {kind: none}}
-    escaped-json: {kind: call, calls: [json.dump, json.dumps], not: {arguments: {ensure_ascii|**: {}}}}
+    escaped:
+      kind: call
+      calls: [json.dump, json.dumps, yaml.dump, yaml.safe_dump]
+      not: {arguments: {ensure_ascii|allow_unicode|**: {}}}
+    number:
+      value:
+        any:
+          - kind: [integer, float]
+          - {kind: call, calls: [builtins.int, builtins.float, builtins.len, os.getpid, time.time, "uuid.uuid*"]}
+          - {kind: attribute, regex: '\.(pid|port|returncode)$'}
     ascii:
       value:
         any:
-          - matches: escaped-json
+          - matches: escaped
+          - matches: number
           - kind: string
-            not: {any: [{has: {kind: interpolation}}, {regex: '[^\x00-\x7f]|\\[uUNx]'}]}
+            not:
+              any:
+                - regex: '[^\x00-\x7f]|\\[uUNx]'
+                - has: {kind: interpolation, not: {fields: {expression: {matches: ascii}}}}
+          - {kind: concatenated_string, not: {has: {kind: string, not: {matches: ascii}}}}
+          - {kind: binary_operator, fields: {left: {matches: ascii}, right: {matches: ascii}}}
+          - {kind: call, calls: [builtins.str, textwrap.dedent], arguments: {0: {matches: ascii}}}
+          - {kind: call, regex: '\.(hex|hexdigest|isoformat)\(\)$'}
+          - {kind: attribute, regex: '\.hex$'}
+    as-number:
+      inside:
+        kind: argument_list
+        stopBy: {not: {kind: [call, attribute]}}
+        inside: {calls: [builtins.int, builtins.float]}
     gets-ascii:
       any:
-        - inside: {kind: argument_list, inside: {matches: escaped-json}}
+        - inside: {kind: argument_list, inside: {matches: escaped}}
         - inside: {regex: '\.write$', inside: {arguments: {0: {matches: ascii}}}}
+        - inside: {kind: attribute, regex: '\.(close|flush|fileno|name|seek|tell|truncate)$'}
+        - inside: {kind: keyword_argument, regex: '^std(in|out|err)\b'}
+        - inside: {kind: argument_list, inside: {calls: [fcntl.*, os.fsync]}}
+        - matches: as-number
+        - inside: {kind: for_in_clause, inside: {fields: {body: {regex: '^(int|float)\(\w+(\.r?strip\(\))?\)$'}}}}
+        - inside:
+            kind: keyword_argument
+            inside: {inside: {calls: builtins.print, not: {arguments: {"*": {not: {matches: ascii}}}}}}
+    ascii-file:
+      any:
+        - regex: '(?i)(\b|_)(pid|lock|marker|sha\d*|md5|hash|commit|ref|revision|cert(ificate)?|crt|pem|cname|key|token|secret|seed|version)_?(file|path|name|txt)*(\(\))?["'']?\]?([.,)]|$)'
+        - arguments: {0: {some_value: {regex: 'devnull|^.?./(dev|proc|sys|run)/|\.(pid|lock|pem|crt|pub|sha\d+)["'']\)?$'}}}
+        - function: {fields: {name: {regex: '(?i)(^|_)(pid|(un)?lock|cert|marker)'}}}
+        - inside: {kind: class_definition, stopBy: end, fields: {name: {regex: 'Cert(ificate)?s?(Store|$)|P(id|ID)|Lock'}}}
+    # What a program keeps for itself in JSON, it has written with escapes.
+    own-json:
+      any:
+        - regex: &own '(?i)(?<![a-z])(state|status|meta(data)?|manifest)(file|path|(?![a-z]))'
+        - function: {fields: {name: {regex: *own}}}
+      used: {inside: {kind: call, stopBy: {kind: block}, calls: [json.load, json.loads]}}
+      in_file: {matches: escaped}
   rules:
     - at: '(?:open|read_text|write_text|TemporaryFile)\((?![^()]*(?:["''][rwax+]*b\+?["'']|encoding=[^N]))'
       match:
@@ -73,17 +117,20 @@ guard:
                 not: {calls: '^(?!pathlib\.|<local>\.\w+\(\)\.\w+\.|.*__truediv__).*'}
           - not:
               any:
-                - arguments: {0: {some_value: {regex: 'devnull|^.?./(dev|proc|sys)/'}}}
-                - regex: '(?i)(\b|_)(pid|lock|marker|sha|hash|commit|ref|revision|cert|key|token)_?(file|path|name)*[.,)]'
-                - function: {fields: {name: {regex: '(?i)(^|_)(pid|(un)?lock|cert|marker)'}}}
-                - path: '(^|/)(tests?/|test_[^/]*$)|_test\.py$'
-                - inside: {kind: attribute, regex: '\.close$'}
+                - matches: gets-ascii
+                - inside: {kind: assignment, regex: '^sys\.std'}
                 - {regex: '\.write_text\(', arguments: {0: {matches: ascii}}}
-                - inside: {kind: as_pattern}
-                  not: {used: {kind: identifier, not: {matches: gets-ascii}}}
+                - inside: {kind: [as_pattern, assignment]}
+                  not: {used: {kind: [identifier, attribute], not: {matches: gets-ascii}}}
                   used: {kind: identifier}
                 - inside: {kind: with_statement, stopBy: {kind: block}, fields: {body: {regex: '^pass$'}}}
           - any: [{inside: {kind: with_statement, stopBy: {kind: block}, as: BLOCK}}, {}]
+      latent_if:
+        any:
+          - path: '(^|/)(tests?/|testing/|test_[^/]*$|conftest\.py$)|_test\.py$'
+          - matches: ascii-file
+          - matches: own-json
+          - handled: [UnicodeError, UnicodeDecodeError, UnicodeEncodeError, exactly]
       crash_at: [uses, BLOCK]
       message: >-
         `$OPEN` uses the machine's default encoding, which is often not UTF-8. Pass

@@ -38,9 +38,36 @@ guard:
               kind: [comparison_operator, not_operator]
               has: {as: VALUE}
               condition: false
+    # A test that has run other code may fail because of that code, and then is not what to mend.
+    other-code:
+      kind: call
+      not:
+        any:
+          - calls: ^(builtins|io|json|os|pathlib|re|sqlite3|tempfile)\..*
+          - fields: {function: {regex: '\.(get|read|write)(_text|_bytes)?$', not: {regex: '(?i)client'}}}
+    judges-other-code:
+      path: &tests '(^|/)(tests?/|testing/|test_[^/]*$|conftest\.py$)|_test\.py$'
+      function: {fields: {name: {regex: ^test}}}
+      any: [{earlier: {matches: other-code}}, {has: {matches: other-code, stopBy: end}}]
     used-unchecked:
-      not: {path: '(^|/)(tests?/|test_[^/]*$)|_test\.py$'}
+      as: SOURCE
       used: {matches: unchecked}
+      not:
+        any:
+          - matches: judges-other-code
+          - guarded: {kind: call, as: SOURCE}
+          # It is checked where it is made, and the unchecked read may be of another value.
+          - where: {VALUE: {kind: [identifier, attribute], some_value: {not: {as: SOURCE}}}}
+            later:
+              kind: if_statement
+              fields: {condition: {any: [{as: VALUE}, {kind: [not_operator, comparison_operator], has: {as: VALUE}}]}}
+    cannot-miss:
+      any:
+        - {calls: [re.match, re.search], arguments: {"0": {value: {matches_anything: true}}}}
+        - pattern: $REGEX.$METHOD($$$)
+          where:
+            METHOD: {regex: ^(match|search)$}
+            REGEX: {value: {calls: re.compile, arguments: {"0": {value: {matches_anything: true}}}}}
     no-default:
       any:
         - not: {arguments: {1|default|*args|**: {}}}
@@ -55,6 +82,12 @@ guard:
               - resolves: '^(?!<local>\.\w+\(\)\.\w+$).*'
               - regex: '(?i)(session|client|http|api|app|queue|objects|query|driver|connection|pool|context)\w*(\(\))?$|^self$'
           inside: {inside: {arguments: {"0": {not: {value: {regex: '(?i)/|url|endpoint'}}}}}}
+  latent_if:
+    any:
+      - path: *tests
+      - where: {USE: {handled: [Exception]}}
+      # The author was told that it may be None, and has said that it is not.
+      - where: {USE: {line: '# *(type|pyright|ty): *ignore'}}
   rules:
     - needs: [".get("]
       at:
@@ -73,7 +106,13 @@ guard:
           - where: {MAPPING: {matches: mapping}}
           - not: {where: {USE: {regex: '\.(status_code|raise_for_status|json)$'}}}
           - not: {guarded: {kind: comparison_operator, has: {as: KEY}}}
+          - not: {earlier: {pattern: $KEY in $MAPPING, inside: {kind: assignment}}}
           - not: {where: {KEY: {value: {kind: [for_statement, for_in_clause], fields: {right: {as: MAPPING}}}}}}
+      # What a base class or a property provides may have a `get` that raises.
+      latent_if:
+        any:
+          - where: {MAPPING: {regex: '^self\.(?!headers|environ)\w+$', value: {regex: '^self\.\w+$'}}}
+          - handled: [KeyError, exactly]
       crash_at: [USE]
       message: >-
         `$MAPPING.get($KEY)` is None for a missing key, and `$USE` then fails. Give a default, or
@@ -87,6 +126,7 @@ guard:
           - matches: used-unchecked
           - any:
               - calls: ^re\.(compile\(\)\.|Pattern\(\)\.)?(match|search|fullmatch)
+                not: {matches: cannot-miss}
               - calls: [shutil.which, '^(bs4|xml|lxml)\..*\.(find|select_one)']
               - {calls: os.getenv, matches: no-default}
               - {calls: builtins.next, arguments: {"1": {kind: none}}}
@@ -95,6 +135,16 @@ guard:
               - fields: {function: {regex: '\.(fetchone|fetchrow)$'}}
                 function: {regex: '(?i)\bwhere\b', not: {regex: '(?i)\b(count|sum|max|min|avg|exists) ?\(|returning'}}
         as: CALL
+      latent_if:
+        any:
+          # A version, or text that another regex has already accepted.
+          - arguments: {"-1": {some_value: {regex: '__version__$|\bgroup(s|dict)?[(\[]'}}}
+          # A row of the database's own catalogue, or one that this function has written.
+          - regex: 'fetch(one|row)\('
+            any:
+              - function: {regex: '(?i)sqlite_(master|schema)|information_schema|\bpg_\w+|from "?(user|all)_(tab|sdo|seq|cons|ind)|\browid ='}
+              - earlier: {kind: string, regex: '(?i)^\W*insert +into\b'}
+                function: {}
       crash_at: [USE]
       message: >-
         `$CALL` is None when it finds nothing, and `$USE` then fails. Check for None first.
@@ -125,11 +175,19 @@ guard:
                 definition:
                   kind: function_definition
                   not: {any: [{regex: '^async|\byield\b'}, {decorated: '^(?!builtins|functools).*'}]}
+                  fields: {name: {as: FUNCTION}}
+                  all:
+                    - not: {in_file: {kind: function_definition, fields: {name: {as: FUNCTION}}, decorated: "*.overload"}}
                   any:
                     - fields: {return_type: {regex: '^["'']?(Optional\[|None \|)|\| None["'']?$'}}
                     - not: {fields: {return_type: {}}}
                       fields: {body: {regex: '\n\s*return None$'}}
         as: CALL
+      # The caller chooses whether it may return None.
+      latent_if:
+        fields:
+          function:
+            definition: {fields: {parameters: {regex: '\b(raise\w*|required|strict|must\w*)(: bool)? ?= ?True'}}}
       crash_at: [USE]
       message: >-
         `$CALL` can return None, and `$USE` then fails. Check for None first.

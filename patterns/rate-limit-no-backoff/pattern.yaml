@@ -35,7 +35,7 @@ guard:
       any:
         - has:
             kind: [identifier]
-            regex: '(?i)sleep|back_?off|throttl|limiter|Retrying|^wait'
+            regex: '(?i)sleep|back_?off|throttl|limiter|Retrying|retry_?(handler|policy|strateg)|^wait'
             stopBy: end
         - inside: {kind: decorated_definition, has: {kind: decorator, regex: '(?i)retry|backoff|limit|throttl'}}
     repeated:
@@ -53,7 +53,12 @@ guard:
           - inside: {kind: [for_statement, while_statement], stopBy: end, matches: waits}
           - in_file: {kind: call, fields: {function: {regex: 'Retry(Transport|Client)?$|Limiter'}}}
           - in_file: {pattern: {context: f(max_retries=$N), selector: keyword_argument}, not: {regex: '= *0$'}}
-          - path: '(^|/)(tests?/|test_[^/]*$)|_test\.py$'
+  latent_if:
+    any:
+      - path: '(^|/)(tests?/|test_[^/]*$)|_test\.py$'
+      # One more try, as after renewing a token.
+      - inside: {kind: for_statement, stopBy: function, fields: {right: {pattern: range(2)}}}
+        not: {function: {regex: '429|TOO_MANY|RateLimit'}}
   rules:
     - match:
         kind: call

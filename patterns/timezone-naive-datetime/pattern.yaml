@@ -63,6 +63,13 @@ guard:
           - kind: subscript
             as: COLUMN
             earlier: {kind: assignment, fields: {left: {as: COLUMN}, right: {matches: aware}}}
+    # This file gives $FIELD a naive value, so both sides are naive.
+    fills-field:
+      kind: [assignment, keyword_argument]
+      any:
+        - fields: {name: {as: FIELD}, value: {matches: naive}}
+        - fields: {left: {fields: {attribute: {as: FIELD}}}, right: {matches: naive}}
+        - fields: {left: {as: FIELD}, right: {regex: 'default\w*=[\w.]*datetime\.now[,)]'}}
     foreign:
       not:
         any:
@@ -72,6 +79,8 @@ guard:
           - resolves: datetime.datetime()
             value: {kind: call, fields: {function: {definition: {has: {kind: return_statement, stopBy: end, has: {matches: naive}}}}}}
           - resolves: '^datetime\.(datetime\.(combine|min|max)|date\b).*'
+          - {kind: attribute, fields: {attribute: {as: FIELD}}, in_file: {matches: fills-field}}
+          - {kind: attribute, regex: '^_?[A-Z]\w*\.\w+$', inside: {kind: call, stopBy: function, regex: '\.(where|filter)\('}}  # SQL.
           - guarded: {kind: identifier, regex: '^(tzinfo|utcoffset|is_naive|is_aware|USE_TZ)$'}
     mixing:
       kind: [comparison_operator, binary_operator]
@@ -98,6 +107,11 @@ guard:
         all:
           - has: {matches: from-clock, as: NAIVE}
           - has: {kind: [identifier, attribute, subscript, call], matches: foreign, as: OTHER}
+      # The file parses the naive text that it writes.
+      latent_if:
+        earlier: {kind: call, calls: datetime.datetime.fromisoformat}
+        in_file: {pattern: $WRITTEN.isoformat(), where: {WRITTEN: {matches: from-clock}}}
+        not: {in_file: {kind: [string, identifier], regex: '^.Z.$|\+00:00|^(utc|UTC|ZoneInfo|pytz|tzinfo)$'}}
       message: >-
         `$NAIVE` has no time zone, so this raises TypeError if `$OTHER` has one. Give both a
         zone, as in `datetime.now(timezone.utc)`.
@@ -130,6 +144,7 @@ guard:
         not: {guarded: {kind: identifier, regex: '(?i)tz|zone|naive|aware|utc'}}
         in_file: {kind: call, regex: 'utc|UTC|ZoneInfo|pytz|timezone', matches: aware}
         as: NAIVE
+      latent_if: {used: {inside: {kind: attribute, regex: '\.(date|time)$'}}}
       crash_at: [uses]
       message: >-
         `$NAIVE` has no time zone, while other datetimes in this file have one, and the two kinds

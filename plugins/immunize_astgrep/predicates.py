@@ -161,6 +161,17 @@ def _path(spec: Spec) -> Test:
     return lambda doc, node, found: found if search(doc.path) else None
 
 
+def _line(spec: Spec) -> Test:
+    search = spec.regex().search
+
+    def holds(doc: Document, node: SgNode, found: Captures) -> Captures | None:
+        before = doc.text.rfind("\n", 0, start(node))
+        after = doc.text.find("\n", end(node))
+        return found if search(doc.text[before + 1 : after if after >= 0 else None]) else None
+
+    return holds
+
+
 def _declared(spec: Spec) -> Test:
     wanted = spec.names()
     return lambda doc, node, found: (
@@ -183,6 +194,7 @@ PREDICATES: dict[str, Predicate] = {
     "later": _nearby(lambda other, node: start(other) >= end(node)),
     "in_file": _nearby(lambda other, node: True, whole_file=True),
     "path": _path,
+    "line": _line,
     "declared": _declared,
     "compatibility": flag(lambda doc, node: doc.is_compatibility(node)),
 }

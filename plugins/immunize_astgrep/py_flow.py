@@ -21,7 +21,10 @@ _VERSION_CHECK = (
     r"|(?<![A-Za-z])(?i:py|python|numpy|np|pandas|pd|pydantic|openai|sqlalchemy|sa)_?"
     r"(?i:v|lt|le|gt|gte|ge)?_?\d"
 )
-_ENDS_BRANCH = r"(?:\w+\.)*(?:_?exit|quit|abort|fail|skip|skipTest|error|die|stop)\s*\("
+_ENDS_BRANCH = (
+    r"(?:\w+\.)*(?:_?exit|quit|abort|fail|skip|skipTest|error|die|stop|fatal|_?raise_(?!for|if|on)\w+)"
+    r"\s*\("
+)
 
 
 def enclosing_conditions(doc: Document, node: SgNode) -> Iterator[SgNode]:
@@ -37,6 +40,8 @@ def enclosing_conditions(doc: Document, node: SgNode) -> Iterator[SgNode]:
             yield children[1]
         elif kind == "match_statement" and above.field("body") == node:
             yield children[0]
+        elif kind == "case_clause" and above.field("consequence") == node:
+            yield from above.field_children("guard")
         elif kind in COMPREHENSIONS:
             filters = [child for child in children if child.kind() == "if_clause"]
             yield from (f for f in filters if node == children[0] or end(f) <= start(node))
@@ -89,7 +94,7 @@ def caught(doc: Document, node: SgNode) -> Iterator[str]:
             for clause in parts(above):
                 yield from _catches(clause)
         elif above.kind() == "with_statement" and above.field("body") == node:
-            for names in re.findall(r"suppress\(([^)]*)\)", parts(above)[0].text()):
+            for names in re.findall(r"(?:suppress|reraise)\(([^)]*)\)", parts(above)[0].text()):
                 yield from re.findall(r"\w+(?![\w.])", names)
         node = above
 

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 # Any other decorator may run the coroutine itself, as `async_to_sync` and task queues do.
 _TRANSPARENT = r"(?:staticmethod|classmethod|abstractmethod|override|final|retry|alru_cache)$"
+# A count is left out because a large one is slow even on the empty string.
+_LOOKS_OR_COUNTS = r"\$|\\[bBZz\d]|\(\?(?!:|P<|[a-zA-Z]+[:)])|\{\d"
 _BRACKET = re.compile(r"[()]")
 
 
@@ -107,11 +109,28 @@ def _is_chained(text: str, opening: int) -> bool:
     return True
 
 
+def _matches_anything(doc: PythonDocument, node: SgNode) -> bool:
+    """A regex that accepts the empty string, and does not look around, accepts any string."""
+    import ast
+    import warnings
+
+    if node.kind() not in ("string", "concatenated_string"):
+        return False
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            regex = ast.literal_eval(f"({node.text()})")
+            return not re.search(_LOOKS_OR_COUNTS, regex) and bool(re.match(regex, ""))
+        except (ValueError, TypeError, SyntaxError, re.error):
+            return False
+
+
 PREDICATES: dict[str, Predicate] = {
     "handled": _handled,
     "guarded": _guarded,
     "condition": flag(py_flow.is_condition),
     "leaves_loop": flag(py_flow.leaves_loop),
+    "matches_anything": flag(_matches_anything),
     "definition": _definition,
     "coroutine": flag(_makes_coroutine),
     "extends": _among(lambda doc, node: bases(Definition(doc, node))),

@@ -93,7 +93,7 @@ class Scopes:
         parent = self._doc.parent(node) or node
         kind = parent.kind()
         if kind in ("attribute", "keyword_argument"):
-            return parent.child(0) == node
+            return (parent.child(0) == node) == (kind == "attribute")
         if kind in ("dotted_name", "global_statement", "nonlocal_statement"):
             return False
         return kind == "augmented_assignment" or self.binding(node) is None
