@@ -16,6 +16,7 @@ from immunize_memory._vocabulary import SYNONYM, Vocabulary, load_vocabulary
 
 _OUTSIDE_PATTERN = 0.8
 _TOPIC_PER_WORD = 0.7
+_SOURCES = (_vocabulary.PATH, _vocabulary.__file__, _words.__file__, __file__)
 
 _Stamps = list[dict[str, int]]
 
@@ -138,7 +139,7 @@ def _cache_path(shelves: Shelves) -> str:
 
 def _seal(content: bytes, digest: str) -> bytes:
     """Differs if the content is damaged or stale, or if words would now be read another way."""
-    sources = [os.stat(path).st_mtime_ns for path in (_vocabulary.PATH, _words.__file__, __file__)]
+    sources = [os.stat(path).st_mtime_ns for path in _SOURCES]
     return json.dumps([__version__, sources, digest, zlib.crc32(content)]).encode() + b"\n"
 
 

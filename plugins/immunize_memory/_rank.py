@@ -13,23 +13,34 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from immunize_memory._index import Index
+from immunize_memory._related import load_table
 from immunize_memory._vocabulary import SYNONYM
 
 _MOST_TERMS = 120
 _AGAIN = 0.6
 """What a group counts from its second word in a query: three synonyms are not three reasons."""
+_RELATED = (0.5, 0.65, 0.8)
+"""What a word from the table counts, by its level."""
+_SHORT_QUERY = 5
+"""Beyond this weight of words, a query finds some related word in any lesson by chance."""
 
 
 class Manner(NamedTuple):
     """How far a search may reach. The same word counts 1."""
 
-    synonym: float = 0.85
+    synonym: float = 0.9
     kindred: float = 0.7
-    topic: float = 0.65
+    topic: float = 0.7
+    related: float = 1.0
+    """A factor for the words of the table."""
     name: float = 1.0
-    """A factor for a word that the vocabulary lacks, which is often an identifier."""
+    """A factor for a word that is not ordinary English, which is often an identifier."""
+    cover: float = 0.0
+    """Evidence that is needed, as a share of the query's weight or the lesson's, if less."""
     least: float = 0.0
     """Evidence that is needed however short the query is."""
+    crowd: float = 0.0
+    """What `least` rises by with ten times the lessons, among which chance finds more."""
     lead: float = 1.0
     """The share of the floor that one lesson must reach, to show that the subject is known."""
     others: float = 0.6
@@ -39,8 +50,10 @@ class Manner(NamedTuple):
 RECALL = Manner()
 SEARCH = Manner(lead=0.4, others=0.4, share_of_best=0.2)
 # Nobody asked for these, so a guess does harm. An error's words are exact, and mostly stock ones.
-PROMPT = Manner(synonym=0.7, topic=0.2, least=1.0, others=1.0, share_of_best=0.6)
-FAILURE = PROMPT._replace(synonym=0.35, topic=0, name=1.6, least=1.6, share_of_best=0.7)
+PROMPT = Manner(synonym=0.7, topic=0.2, related=0.5, least=1.0, others=1.0, share_of_best=0.6)
+FAILURE = PROMPT._replace(
+    synonym=0.5, topic=0, related=0, name=1.6, least=1.4, crowd=0.23, cover=0.2, share_of_best=0.7
+)
 
 
 def rank(
@@ -48,13 +61,18 @@ def rank(
 ) -> list[tuple[float, int]]:
     """Return the score and the number of each relevant lesson, best first."""
     terms = _query_terms(index, query)
-    floor = max(_floor(index, terms), manner.least)
+    size = sum(map(index.vocabulary.weight, terms))
+    floor = _floor(index, terms, size, manner)
+    if size > _SHORT_QUERY:
+        manner = manner._replace(related=manner.related * _SHORT_QUERY / size)
     scores, evidence = _tally(index, terms, manner)
     usual = sum(index.lengths) / max(1, len(index.lengths)) or 1
     found = [
         (score / (0.8 + 0.2 * index.lengths[number] / usual), number)
         for number, score in scores.items()
-        if evidence[number] >= floor * manner.others and wanted(number)
+        if evidence[number] >= floor * manner.others
+        and evidence[number] >= manner.cover * min(size, index.lengths[number])
+        and wanted(number)
     ]
     if not any(evidence[number] >= floor * manner.lead for _, number in found):
         return []
@@ -69,16 +87,20 @@ def _query_terms(index: Index, query: str) -> list[str]:
     return terms[:_MOST_TERMS]
 
 
-def _floor(index: Index, terms: list[str]) -> float:
+def _floor(index: Index, terms: list[str], size: float, manner: Manner) -> float:
     """The evidence needed: more for a long query, and for one full of words that we never use."""
     vocabulary = index.vocabulary
-    size = sum(map(vocabulary.weight, terms))
     foreign = [t for t in terms if t not in index.postings and t not in vocabulary.groups]
     share = sum(map(vocabulary.weight, foreign)) / size if size else 1
-    needed = 0.5 + 0.15 * math.sqrt(size) + 0.02 * size + 0.4 * share
-    # Between one sentence and a few dozen lessons, one distinctive word is no coincidence.
-    enough = max(1.0, size / 6, 0.55 * math.log10(len(index.names) + 1))
-    return min(needed, 0.6 * size, enough)
+    digits = math.log10(len(index.names) + 1)
+    needed = 0.22 * math.sqrt(size) + 0.02 * size + 0.85 * share + 0.14 * digits
+    if any(term in index.postings and vocabulary.weight(term) == 1 for term in terms):
+        # Between one sentence and a few dozen lessons, one distinctive word is no coincidence.
+        needed = min(needed, max(1.0, size / 6, 0.55 * digits))
+    else:
+        # Past 200 lessons, some lesson is loosely related to anything.
+        needed += 0.2 * max(0, digits - 2.3)
+    return max(min(needed, 0.75 * size), manner.least + manner.crowd * digits)
 
 
 def _tally(
@@ -90,7 +112,9 @@ def _tally(
     kin = list(index.postings)
     for term in sorted(terms, key=index.vocabulary.weight, reverse=True):
         found = _links(index, term, kin, manner)
-        links = [(f, s * _AGAIN if f in spent else s) for f, s in found if s]
+        # Another word of the query speaks for itself.
+        held = ((f, s) for f, s in found if f in index.postings and (f == term or f not in terms))
+        links = [(f, s * _AGAIN if f in spent else s) for f, s in held if s]
         spent.update(feature for feature, _ in links)
         for number, (score, proof) in _best_links(index, term, links).items():
             scores[number] = scores.get(number, 0) + score
@@ -123,12 +147,15 @@ def _rarity(holders: float, lessons: int) -> float:
 
 def _links(index: Index, term: str, kin: list[str], manner: Manner) -> Iterator[tuple[str, float]]:
     groups = index.vocabulary.groups_of(term)
-    is_name = len(term) > 7 and not groups and term not in index.vocabulary.weights
-    yield term, manner.name if is_name else 1.0
+    is_known = groups or term in index.vocabulary.weights or term in load_table()
+    yield term, manner.name if len(term) > 7 and not is_known else 1.0
     for group in groups:
         yield group, manner.synonym if group.startswith(SYNONYM) else manner.topic
     for relative in _relatives(term, kin):
         yield relative, manner.kindred
+    for partner, level in load_table().partners(term) if manner.related else ():
+        # An everyday word has several meanings, of which only one is related.
+        yield partner, manner.related * _RELATED[level] * index.vocabulary.weight(partner)
 
 
 def _relatives(term: str, kin: list[str]) -> Iterator[str]:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Collection, Iterable, Iterator
-from itertools import groupby, islice
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import chain, groupby, islice
 from typing import Any, NamedTuple
 
 from immunize_core import printable
 from immunize_memory._bank import Bank
+from immunize_memory._domains import known_domains
 from immunize_memory._index import Index, open_index
-from immunize_memory._lesson import ANTIBODY, Lesson, shares_domain
+from immunize_memory._lesson import ANTIBODY, GLOBAL, Lesson, shares_domain
 from immunize_memory._rank import RECALL, Manner, rank
 from immunize_memory._words import keywords
 
@@ -20,6 +21,7 @@ _BYTES_PER_TOKEN = 4
 _BAND = 0.05
 """Scores that differ by less than this share of the best count as equally relevant."""
 _WIDEST_BAND = 60
+_KEPT_PLACES = 5
 
 
 class Recall(NamedTuple):
@@ -90,6 +92,9 @@ def relevant(
     if index is None:
         return
 
+    if domains:
+        _warn_of_unknown(bank, index, domains)
+
     def wanted(number: int) -> bool:
         own_kind, *own_domains = index.labels[number].split()
         shelved = archived or not bank.shelves.all[index.place(number)[0]].archived
@@ -100,6 +105,14 @@ def relevant(
         numbers = (number for _, number in band)
         while some := list(islice(numbers, _WIDEST_BAND)):
             yield from hottest(bank, read_numbered(bank, index, some))
+
+
+def _warn_of_unknown(bank: Bank, index: Index, domains: Collection[str]) -> None:
+    """A mistyped domain would otherwise look like a query that nothing answers."""
+    known = {name for label in set(index.labels) for name in label.split()[1:]}
+    known |= {GLOBAL, *known_domains(bank.settings.domains)}
+    for name in sorted(set(domains) - known):
+        bank.project.warn(f"no domain {name!r}; there are {', '.join(sorted(known))}")
 
 
 def read_numbered(bank: Bank, index: Index, numbers: Iterable[int]) -> list[Lesson]:
@@ -113,20 +126,30 @@ def hottest(bank: Bank, lessons: Iterable[Lesson]) -> list[Lesson]:
 
 
 def fit(bank: Bank, lessons: Iterable[Lesson], budget: int) -> Recall:
-    """A hot lesson that has no room in full comes as keywords, like a cold one."""
+    """A hot lesson that has no room in full comes as keywords, like a cold one.
+
+    After the best lesson, one comes in full only if that leaves the first five their places.
+    """
+    lessons = iter(lessons)
+    first = list(islice(lessons, _KEPT_PLACES))
     recall = Recall((), (), budget)
-    for lesson in lessons:
+    for place, lesson in enumerate(chain(first, lessons)):
+        waiting = first[place + 1 :] if place else []
         full = sum(entry["tier"] == "hot" for entry in recall.entries)
-        forms = [_in_full(lesson)] if full < bank.settings.max_hot and bank.is_hot(lesson) else []
-        options = (
-            Recall((*recall.lessons, lesson), (*recall.entries, entry), budget)
-            for entry in (*forms, _in_keywords(lesson))
-        )
-        larger = next((option for option in options if option.tokens <= budget), None)
-        if larger is None:
+        if full < bank.settings.max_hot and bank.is_hot(lesson):
+            larger = _with(recall, [lesson], _in_full)
+            if _with(larger, waiting, _in_keywords).tokens <= budget:
+                recall = larger
+                continue
+        larger = _with(recall, [lesson], _in_keywords)
+        if larger.tokens > budget:
             break
         recall = larger
     return recall
+
+
+def _with(recall: Recall, more: list[Lesson], form: Callable[[Lesson], dict[str, str]]) -> Recall:
+    return Recall((*recall.lessons, *more), (*recall.entries, *map(form, more)), recall.budget)
 
 
 def _in_full(lesson: Lesson) -> dict[str, str]:

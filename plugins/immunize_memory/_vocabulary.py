@@ -36,7 +36,7 @@ class Vocabulary(NamedTuple):
         """The distinct stems of a text, with its whole identifiers and known phrases."""
         text = re.sub(r"\b[A-Za-z]{1,30}[A-Z][A-Za-z]*", self._lower_if_known, text)
         found = words(text)
-        phrases = (stem(a + b) for a, b in pairwise(found))
+        phrases = (stem(a + b) for a, b in pairwise(found) if len(b) > 1)  # `do I` is no DOI.
         single = [stem(word) for word in found + identifiers(text) if is_content(word)]
         return list(dict.fromkeys(single + [term for term in phrases if term in self.groups]))
 

@@ -38,10 +38,10 @@ def write_lessons(root, rows):
 
 def fill_project(root, count=5000):
     """Give a project `count` distinct lessons, each spliced from three of the samples."""
-    samples, chance = read_jsonl(DATA / "memory" / "lessons.jsonl"), random.Random(1)
+    lessons, chance = samples("lessons"), random.Random(1)
     rows = []
     for number in range(count):
-        base, *others = chance.sample(samples, 3)
+        base, *others = chance.sample(lessons, 3)
         borrowed = [word for other in others for word in chance.sample(other["pattern"].split(), 3)]
         pattern = f"{base['pattern']} in module m{number}, {' '.join(borrowed)}"
         rows.append({**base, "pattern": pattern})
@@ -90,52 +90,94 @@ class Baseline:
 
 
 def measure(recall, queries):
-    answers = [(query["expect"], recall(query["query"])) for query in queries]
-    related = [(expect, found) for expect, found in answers if expect]
+    given = [(query["expect"], recall(query["query"])) for query in queries]
+    related = [(expect, found) for expect, found in given if expect]
     return {
         "queries": len(related),
         "first": sum(found[:1] == [expect] for expect, found in related),
         "top five": sum(expect in found[:5] for expect, found in related),
-        "unrelated": len(answers) - len(related),
-        "silent": sum(not found for expect, found in answers if not expect),
+        "unrelated": len(given) - len(related),
+        "silent": sum(not found for expect, found in given if not expect),
     }
 
 
-def quality(root):
-    """For each set of queries and each ranking, the counts of `measure`."""
-    rows = read_jsonl(DATA / "memory" / "lessons.jsonl")
-    queries = read_jsonl(DATA / "memory" / "queries.jsonl")
+def samples(name):
+    return read_jsonl(DATA / "memory" / f"{name}.jsonl")
+
+
+def answers(root, rows, queries):
     names = write_lessons(root, rows)
     with Project.open(root) as project:
-        rankings = {
-            "immunize": lambda query: [names[id] for id in Memory(project).recall(query).ids],
-            "baseline": Baseline(rows).recall,
-            "baseline, no heat": Baseline(rows, heat=False).recall,
-        }
-        return {
-            (name, label): measure(recall, [query for query in queries if query["set"] == name])
-            for name in dict.fromkeys(query["set"] for query in queries)
-            for label, recall in rankings.items()
-        }
+        recall = Memory(project).recall
+        return measure(lambda query: [names.get(id) for id in recall(query).ids], queries)
+
+
+def compared(folder, rows, queries):
+    yield "immunize", answers(tempfile.mkdtemp(dir=folder), rows, queries)
+    yield "baseline", measure(Baseline(rows).recall, queries)
+    yield "baseline, no heat", measure(Baseline(rows, heat=False).recall, queries)
+
+
+def in_handfuls(folder, rows, queries):
+    """Five lessons at a time. Another lesson's query is a harder kind of unrelated one."""
+    own, other = Counter(), Counter()
+    for start in range(count := len(rows) // 5):
+        root, few = tempfile.mkdtemp(dir=folder), rows[start::count]
+        ids = [None, *(row["id"] for row in few)]
+        own.update(answers(root, few, [query for query in queries if query["expect"] in ids]))
+        foreign = [{**query, "expect": None} for query in queries if query["expect"] not in ids]
+        other.update(answers(root, few, foreign))
+    yield "five lessons", own
+    yield "others' queries", {key: other[key] for key in ("unrelated", "silent")}
+
+
+def quality(folder):
+    """For each set of queries and each way of asking, the counts of `measure`."""
+    first, asked = samples("lessons"), samples("queries")
+    for name in dict.fromkeys(query["set"] for query in asked):
+        yield name, compared(folder, first, [query for query in asked if query["set"] == name])
+    for name in "plain", "sealed":
+        rows, queries = samples(f"{name}-lessons"), samples(f"{name}-queries")
+        yield name, compared(folder, rows, queries)
+        yield name, in_handfuls(folder, rows, queries)
+        yield f"{name} + {len(first)}", compared(folder, rows + first, queries)
+        fill_project(root := tempfile.mkdtemp(dir=folder))
+        yield f"{name} + 5000", [("immunize", answers(root, rows, queries))]
+
+
+def hook_replies(root, outputs):
+    events = [Event("after_command", output=output, exit_code=1) for output in outputs]
+    with Project.open(root) as project:
+        replies = [MemoryListener().handle(event, project) for event in events]
+    return [reply.text if reply else "" for reply in replies]
 
 
 def unasked(root):
     """How many of the sample failures, which were not written for these lessons, bring one up."""
+    write_lessons(root, samples("lessons"))
     failures = read_jsonl(DATA / "failures.jsonl")
-    outputs = [failure.get("stdout", "") + failure.get("stderr", "") for failure in failures]
-    events = [Event("after_command", output=output, exit_code=1) for output in outputs]
-    with Project.open(root) as project:
-        replies = [MemoryListener().handle(event, project) for event in events]
+    replies = hook_replies(root, [f.get("stdout", "") + f.get("stderr", "") for f in failures])
     return {"failures": len(replies), "with an antibody": sum(map(bool, replies))}
+
+
+def relapses(root):
+    """How many failures bring up the antibody that was written for them, among all the others."""
+    rows = [{**row, "id": "", "kind": "antibody"} for row in samples("relapses")]
+    outputs = [row.pop("output") for row in rows]
+    write_lessons(root, samples("lessons") + rows)
+    pairs = zip(rows, hook_replies(root, outputs), strict=True)
+    return {"failures": len(rows), "with their own": sum(r["pattern"] in text for r, text in pairs)}
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
         for kind in ("CACHE", "CONFIG", "DATA"):
             os.environ[f"XDG_{kind}_HOME"] = os.path.join(folder, kind)
-        for (name, label), counts in quality(Path(folder, "project")).items():
-            sys.stdout.write(f"{name:9} {label:18} {json.dumps(counts)}\n")
-        sys.stdout.write(f"hook {json.dumps(unasked(Path(folder, 'project')))}\n")
+        for name, results in quality(folder):
+            for label, counts in results:
+                sys.stdout.write(f"{name:14} {label:18} {json.dumps(counts)}\n")
+        for hook in unasked, relapses:
+            sys.stdout.write(f"hook {json.dumps(hook(tempfile.mkdtemp(dir=folder)))}\n")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from immunize_memory import _index
+from immunize_core import ImmunizeError
+from immunize_memory import _index, _related
+from immunize_memory._vocabulary import load_vocabulary, sections
+from immunize_memory._words import is_content, stem
 from tests.benchmarks.recall import measure, write_lessons
 from tests.support import DATA, read_jsonl
 
@@ -46,6 +49,38 @@ def test_quality_on_the_held_out_queries(repo, memory):
 )
 def test_three_lessons(three, query, found):
     assert patterns(three.recall(query)) == found
+
+
+def test_related_words_are_found_from_either_side(memory):
+    memory.add("strategy", "Dress modestly in a mosque")
+    memory.add("strategy", "Reserve the restaurant")
+    assert patterns(memory.recall("church clothing")) == ["Dress modestly in a mosque"]
+    table = _related.load_table()
+    for partner, level in table.partners("waiter"):
+        assert ("waiter", level) in table.partners(partner)
+    assert "restaurant" in dict(table.partners("waiter"))
+
+
+def test_the_table_was_built_with_this_stemmer_and_vocabulary():
+    vocabulary, table = load_vocabulary(), _related.load_table()
+    listed = (word for name in ("synonyms", "topics") for line in sections()[name] for word in line)
+    stems = {stem(word) for word in listed if is_content(word)}
+    assert [term for term in stems if term not in table and vocabulary.weight(term) > 0.5] == []
+
+
+def test_a_damaged_table_is_named(tmp_path, monkeypatch):
+    (tmp_path / "related.bin").write_bytes(Path(_related.PATH).read_bytes()[:-100])
+    monkeypatch.setattr(_related, "PATH", str(tmp_path / "related.bin"))
+    with pytest.raises(ImmunizeError, match="damaged; reinstall"):
+        _related.load_table.__wrapped__()
+
+
+def test_long_lessons_leave_the_first_five_their_places(repo, memory):
+    long = {"kind": "strategy", "example": "Say more. " * 40}
+    write_lessons(repo.path, [{**long, "id": n, "pattern": f"Webhook rule {n}"} for n in range(5)])
+    assert [entry["tier"] for entry in memory.recall("webhook").entries] == ["hot"] * 2 + [
+        "cold"
+    ] * 3
 
 
 def test_text_without_spaces_is_found(memory):
@@ -138,3 +173,10 @@ def test_without_lessons_nothing_is_written(repo, memory):
     assert memory.recall("webhook").to_json() == {"lessons": [], "tokens": 0, "budget": 400}
     assert (memory.lessons(), memory.stats()["due_for_archive"]) == ([], 0)
     assert os.listdir(repo.path) == [".git"]
+
+
+def test_a_mistyped_domain_is_named(three, warnings):
+    assert three.recall("webhooks", domains=["code", "travel"]).ids
+    assert not warnings
+    three.recall("webhooks", domains=["cod"])
+    assert "no domain 'cod'; there are _global, code," in warnings[0]
