@@ -47,7 +47,7 @@ def add(bank: Bank, lesson: Lesson, *, force: bool = False) -> tuple[Lesson, boo
         known = same_id[0]
     if known is not None:
         bank.change_usage([known], Usage.seen)
-        return _reactivated(bank, known, lesson.scope), False
+        return reactivated(bank, known, lesson.scope), False
     while any(copy.pattern != lesson.pattern for copy in bank.copies(lesson.id)):
         lesson = attrs.evolve(lesson, id=f"{lesson.id}-2")  # The id's owner has been reworded.
     bank.shelves.write(lesson)
@@ -56,7 +56,7 @@ def add(bank: Bank, lesson: Lesson, *, force: bool = False) -> tuple[Lesson, boo
     return lesson, True
 
 
-def _reactivated(bank: Bank, known: Lesson, scope: str) -> Lesson:
+def reactivated(bank: Bank, known: Lesson, scope: str) -> Lesson:
     """Out of the archive. For a model's sighting that is a local copy: tracked files stay put."""
     if not known.archived:
         return known

@@ -153,6 +153,8 @@ def parse_file(content: bytes, *, id: str, scope: str, archived: bool) -> Lesson
 
 def json_object(text: str) -> dict[str, Any]:
     """Parse an object, with its keys in lower case."""
+    if not text.strip():
+        raise ImmunizeError("it is empty; expected a JSON object, in { }")
     try:
         data = json.loads(text, strict=False, object_pairs_hook=_members)
     except (ValueError, RecursionError) as error:

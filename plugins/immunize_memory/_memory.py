@@ -170,16 +170,8 @@ class Memory:
         self, path: str | os.PathLike[str], *, scope: str = "project"
     ) -> dict[str, Any]:
         """Read a memory file of the immune skill, or one from `export`."""
-        from immunize_memory import _packs
-
-        scope, text = choice("scope", scope, SCOPES), read_input(path)
-        notes: list[str] = []
-        try:
-            entries = _packs.read_pack(json_object(text), scope, notes)
-        except ImmunizeError as error:
-            raise ImmunizeError(f"{printable(os.fspath(path))}: {error}") from None
-        with _locked(self._project, scope) as bank:
-            return {**_packs.import_entries(bank, entries, scope), "notes": sorted(set(notes))}
+        scope = choice("scope", scope, SCOPES)
+        return import_text(self._project, read_input(path), os.fspath(path), scope)
 
     def export(self, lessons: Iterable[Lesson] | None = None) -> dict[str, Any]:
         """A pack that `import_file` reads; by default, of the project's tracked lessons."""
@@ -197,12 +189,10 @@ class Memory:
 
     def freeze(self) -> None:
         """Pause ageing and archiving."""
-        with _locked(self._project) as bank:
-            bank.ledger.set_frozen(True)
+        _set_frozen(self._project, True)
 
     def unfreeze(self) -> None:
-        with _locked(self._project) as bank:
-            bank.ledger.set_frozen(False)
+        _set_frozen(self._project, False)
 
     def stats(self) -> dict[str, Any]:
         from immunize_memory import _upkeep
@@ -233,6 +223,25 @@ def add_lesson(
         project.warn(f"{name!r} is a new domain; give it keywords under [memory.domains]")
     with _locked(project, lesson.scope) as bank:
         return _edits.add(bank, lesson, force=force)
+
+
+def import_text(project: Project, text: str, name: str, scope: str) -> dict[str, Any]:
+    from immunize_memory import _packs
+
+    notes: list[str] = []
+    try:
+        entries = _packs.read_pack(json_object(text), scope, notes)
+    except ImmunizeError as error:
+        raise ImmunizeError(f"{printable(name)}: {error}") from None
+    with _locked(project, scope) as bank:
+        return {**_packs.import_entries(bank, entries, scope), "notes": sorted(set(notes))}
+
+
+def _set_frozen(project: Project, frozen: bool) -> None:
+    with _locked(project) as bank:
+        bank.ledger.set_frozen(frozen)
+        if Bank(project).ledger.frozen != frozen:  # History only warns when it cannot write.
+            raise ImmunizeError("local history could not be written; `immunize doctor` checks it")
 
 
 @contextmanager

@@ -132,8 +132,11 @@ def import_entries(bank: Bank, entries: Iterable[Entry], scope: str) -> dict[str
             usages[merged.id] = _usage(usages.get(merged.id) or bank.ledger.get(merged.id), figures)
     for id in wanted:
         bank.copies(id)  # A damaged file in the way stops the import before its first write.
-    for lesson in wanted.values():
-        bank.shelves.write(lesson)
+    try:
+        for lesson in wanted.values():
+            bank.shelves.write(lesson)
+    except ImmunizeError as error:
+        raise ImmunizeError(f"{error}; then import the file again, which adds the rest") from None
     bank.ledger.put(usages)
     return {"added": added, "present": present}
 

@@ -125,6 +125,9 @@ def book(bank: Bank, report: Report, findings: Sequence[Finding], mode: str) -> 
     outcome: dict[str, Any] = {"added": [], "reactivated": [], "rejected": []}
     matched = list({lesson.id: lesson for lesson in report.matched}.values())
     bank.change_usage(matched, Usage.seen)
+    outcome["reactivated"] += [
+        _edits.reactivated(bank, x, "local").id for x in matched if x.archived
+    ]
     counted = [*matched]
     for threat in report.threats:
         _learn(bank, threat, None, counted, outcome)

@@ -14,7 +14,7 @@ from immunize_memory import _text
 from immunize_memory._command import DOMAIN, KIND, Result, examples, field_options, standard_input
 from immunize_memory._command import command as define
 from immunize_memory._lesson import ANTIBODY, STRATEGY
-from immunize_memory._memory import TIERS, Memory, add_lesson, read_input
+from immunize_memory._memory import TIERS, Memory, add_lesson, import_text, read_input
 from immunize_memory._shelves import SCOPES, replace_file
 
 if TYPE_CHECKING:
@@ -162,7 +162,8 @@ def record(project: Project, file: str, paths: tuple[str, ...], **options: Any) 
 @_USER
 def import_(project: Project, file: str, user: bool) -> Result:
     """Import a memory file of the immune skill, or one from `export`."""
-    data = Memory(project).import_file(file, scope="user" if user else "project")
+    name, text = ("stdin", standard_input()) if file == "-" else (file, read_input(file))
+    data = import_text(project, text, name, "user" if user else "project")
     summary = f"Imported {len(data['added'])}; {len(data['present'])} already stored."
     return data, [summary, *(f"Note: {note}." for note in data["notes"])]
 

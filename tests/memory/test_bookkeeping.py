@@ -184,3 +184,12 @@ def test_a_promoted_antibody_guards_the_code_and_counts_in_a_scan(repo, memory, 
         (guard, "src/shop.py", 3)
     ]
     assert (result["scan_result"], result["score"]) == ("flagged", 80)
+
+
+def test_an_archived_antibody_that_a_scan_names_comes_back(configured, pack):
+    memory = configured("[memory]\nmax_antibodies = 1\n")
+    old = {"id": "AB-1", "pattern": "No timeout", "last_seen": "2021-01-01"}
+    memory.import_file(pack(antibodies=[old, THREAT]))
+    (moved,) = memory.housekeep()["archived"]
+    result = memory.record({"scan_result": "corrected", "corrections_applied": [{"id": "AB-1"}]})
+    assert result["reactivated"] == list(memory.recall("timeout").ids) == [moved["id"]]
