@@ -12,8 +12,10 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from immunize_cli.common import space_of
 from immunize_cli.hook import CANARY, DEADLINE_SECONDS
 from immunize_core import ImmunizeError, Project, __version__
+from immunize_core._check import stale_notes
 from immunize_core._dispatch import LOG
 from immunize_core._git import git
 from immunize_core._registry import Registry
@@ -35,8 +37,10 @@ def examine() -> Iterator[Result]:
     registry = Registry(faults.append)
     hooked: list[str] = []
     yield from _guarded("hooks", lambda: _hooks(Setup(root, registry), hooked))
-    yield from _guarded("project", lambda: _project(root, registry, hooked, faults.append))
+    results = list(_guarded("project", lambda: _project(root, registry, hooked, faults.append)))
+    yield from results
     count = len(registry.survey())
+    faults = [fault for fault in faults if fault not in (result.message for result in results)]
     yield from (Result("problem", "plugins", fault) for fault in faults)
     if not faults:
         yield Result("ok", "plugins", f"all {count} load")
@@ -146,6 +150,9 @@ def _project(
 def _immunities(project: Project) -> Iterator[Result]:
     project.check([], frozen=True)
     yield Result("ok", "immunities", f"{len(project.immunities())} adopted, and every guard loads")
+    guarded = [immunity for immunity in project.immunities() if immunity.guard]
+    scanner = space_of(project).scanner([i.guard for i in guarded if i.guard])
+    yield from (Result("note", "immunities", note) for note in stale_notes(scanner, guarded))
     plan = project.sync(dry_run=True)
     for change in plan.changes:
         state = "is missing" if change.before is None else "is out of date"

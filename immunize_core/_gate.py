@@ -21,7 +21,7 @@ from immunize_core._registry import Registry
 from immunize_core._root import IMMUNITIES, STATE, find_root
 
 _RETRY_BROKEN_SECONDS = 60
-_TEST_SUMMARY = r"(?m)^(.*\b\d+ pass(ed|ing)\b|Ran \d+ tests? in |. pass \d+$)(?s:.*)"
+_MOVES_PATH = ("PATH", "env ", "sudo ", "deactivate")
 _ERROR_MARKS = (
     *("Error", "error:", "error[", "error TS", " error ", "ERROR", "ERR!", "Exception"),
     *("Traceback", "Warning:", " warning ", "FAIL", "panic", "not ok", "not found", "fatal"),
@@ -79,7 +79,7 @@ class Gate:
         """No guard objected to this command: spare its repeats in this turn the guards' cost."""
         if self._verdict_key and self.event.kind == "before_command":
             with suppress(OSError):
-                self.turn.note_quiet(self._verdict_key)
+                self.turn.keep("quiet", self._verdict_key)
 
     def _holds(self, wake: Wake) -> bool:
         event = self.event
@@ -104,20 +104,15 @@ class Gate:
         event = self.event
         if not (event.exit_code or _any_in(_ERROR_MARKS, event.output)):
             return False
-        from immunize_core._gate_shell import only_displays, shows_old_log
+        from immunize_core._gate_shell import only_displays
 
         if only_displays(event.command):
             return event.exit_code in (126, 127)  # The viewer itself is missing.
         if event.exit_code:
             return True
-        if shows_old_log(event.command):
-            return False
-        from immunize_core._failure import Failure
+        from immunize_core._gate_failure import hides_failure
 
-        kinds = [found.kind for found in Failure(stdout=event.output).diagnostics]
-        if _tests_passed(event.output):  # Then they provoked any exception on purpose.
-            return any(kind.endswith("Warning") for kind in kinds)
-        return bool(kinds)
+        return hides_failure(event, self.root, self.turn)
 
     @cached_property
     def _guarded(self) -> bool:
@@ -126,12 +121,13 @@ class Gate:
         if not self._exists(IMMUNITIES):
             return False
         stamp = [self.root, self._registry.entries, _immunity_stamps(self.root)]
-        targets = cached(f"guarded-{short_name(self.root)}", stamp, self._targets)
+        targets = cached(f"targets-{short_name(self.root)}", stamp, self._targets)
         if self.event.command:
-            if not _any_in(targets["literals"], self.event.command):
+            named = _any_in(targets["literals"], self.event.command)
+            if not (named or _may_lack(targets["programs"], self.event)):
                 return False
             self._verdict_key = short_name(repr([stamp, _surroundings(self.event, self.root)]))
-            return not self.turn.was_quiet(self._verdict_key)
+            return not self.turn.has("quiet", self._verdict_key)
         return any(path.lower().endswith(tuple(targets["suffixes"])) for path in self.event.paths)
 
     def _targets(self) -> dict[str, list[str]]:
@@ -140,10 +136,22 @@ class Gate:
         return guard_targets(self.root, self._registry)
 
 
-def _tests_passed(output: str) -> bool:
-    """Whether the output ends with a test runner's summary, and that names no failure."""
-    summary = re.search(_TEST_SUMMARY, output[-400:])
-    return bool(summary and not re.search(r"(?i)\bfail(ed|ing| [1-9])|error", summary[0]))
+def _may_lack(programs: list[str], event: Event) -> bool:
+    """Whether the command may start a program that is missing and has one of these in its name."""
+    if not _any_in(programs, event.command):
+        return False
+    if _any_in(_MOVES_PATH, event.command):
+        return True
+    words = re.split(r"""[\s;&|()'"`]+""", event.command)
+    return not all(_is_program(word, event) for word in words if _any_in(programs, word))
+
+
+def _is_program(word: str, event: Event) -> bool:
+    if "/" in word and _any_in(("cd ", "pushd "), event.command):
+        return False
+    folders = [""] if "/" in word else os.environ.get("PATH", "").split(os.pathsep)
+    paths = (os.path.join(event.cwd, folder, word) for folder in folders)
+    return any(os.path.isfile(path) and os.access(path, os.X_OK) for path in paths)
 
 
 def _data_folder() -> str:

@@ -10,11 +10,15 @@ from immunize_core._registry import Registry
 
 
 def guard_targets(root: str, registry: Registry) -> dict[str, list[str]]:
-    """The file suffixes that adopted guards read, and texts that a guarded command must hold."""
+    """The file suffixes that adopted guards read, and texts that a guarded command must hold.
+
+    `programs` are those texts whose guards fire only where the program so named is missing.
+    """
     from immunize_core._project import Project
 
     suffixes: set[str] = set()
     literals: set[str] = set()
+    programs: set[str] = set()
     try:
         with Project.open(root, trusted=False, on_warning=lambda _: None) as project:
             guards = [immunity.guard for immunity in project.immunities() if immunity.guard]
@@ -23,10 +27,16 @@ def guard_targets(root: str, registry: Registry) -> dict[str, list[str]]:
             targets = set(detector.targets(guard))
             suffixes |= {target.lower() for target in targets - {"command"}}
             if "command" in targets:
-                literals |= set(getattr(detector, "literals", lambda _: ())(guard) or [""])
+                texts = getattr(detector, "literals", lambda _: ())(guard) or [""]
+                if_missing = getattr(detector, "only_if_missing", lambda _: False)(guard)
+                (programs if if_missing else literals).update(texts)
     except Exception:  # Let everything through: the listener then meets the fault and logs it.
-        return {"suffixes": [""], "literals": [""]}
-    return {"suffixes": sorted(suffixes), "literals": sorted(literals)}
+        return {"suffixes": [""], "literals": [""], "programs": []}
+    return {
+        "suffixes": sorted(suffixes),
+        "literals": sorted(literals),
+        "programs": sorted(programs),
+    }
 
 
 def changed_during(root: str, spans: list[tuple[float, float]]) -> Iterator[str]:

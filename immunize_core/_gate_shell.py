@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 
@@ -46,15 +47,15 @@ def only_displays(command: str) -> bool:
     return any(map(_views, calls)) and all(map(_views, calls))
 
 
-def shows_old_log(command: str) -> bool:
-    """Whether the command prints a log that it did not write itself."""
+def shows_old_log(command: str, suspect: Callable[[str], bool] = bool) -> bool:
+    """Whether the command prints a log that it did not write itself, and that is `suspect`."""
     calls = _calls(command)
     written = {name for c in calls for name in (c.arguments if c.program == "tee" else c.targets)}
     shown = [c for c in calls if _views(c) and not c.targets and c.program != "echo"]
     return any(
-        (call.program == "git" and _verb(call) in ("log", "show"))
+        (call.program == "git" and _verb(call) in ("log", "show") and not _is_brief(call))
         or call.program in _LOG_TOOLS
-        or any(name.endswith(_LOGS) and name not in written for name in call.arguments)
+        or any(n.endswith(_LOGS) and n not in written and suspect(n) for n in call.arguments)
         for call in shown
         if call.program not in ("ls", "wc", "find", "printf")
     )
@@ -73,6 +74,10 @@ def _views(call: _Call) -> bool:
     if call.program in _LOG_TOOLS:
         return "logs" in call.arguments[:4]
     return call.program in _VIEWERS and not _runs_others(call)
+
+
+def _is_brief(git: _Call) -> bool:
+    return _verb(git) == "log" and "--oneline" in git.arguments and "-p" not in git.arguments
 
 
 def _runs_others(call: _Call) -> bool:

@@ -56,7 +56,8 @@ class Turn:
         event = self._event
         if event.kind == "user_prompt":
             _take(self._path("quiet"))
-        if event.kind == "after_edit":
+            self._add("prompt", "")
+        elif event.kind == "after_edit":
             self._add("edited", event.paths)
         elif event.kind == "before_command":
             self._add("began", short_name(event.command))
@@ -71,6 +72,7 @@ class Turn:
         spans: list[tuple[float, float]] = []
         began: dict[str, float] = {}
         first = last = 0.0
+        acted = False
         for at, what, detail in _rows(_take(self._path("turn", session=True))):
             if what == "edited":
                 edited += detail
@@ -78,8 +80,12 @@ class Turn:
                 began[detail] = at
             elif what == "ran":
                 spans.append((began.get(detail) or last or at - _UNKNOWN_START, at))
-            first, last = first or (at if what != "mark" else 0.0), at
+            elif what == "prompt":  # The last turn had no end, and the user may have edited since.
+                edited, acted = [], False
+            acted = acted or what in ("edited", "ran")
+            first, last = first or (at if what not in ("mark", "prompt") else 0.0), at
         self._add("mark", "")
+        spans = spans if acted else []
         return edited, spans, min([first, *(start for start, _ in spans)])
 
     def hold(self, text: str) -> None:
@@ -93,13 +99,13 @@ class Turn:
     def release(self) -> list[str]:
         return [str(text) for _, _, text in _rows(_take(self._path("held")))]
 
-    def note_quiet(self, key: str) -> None:
+    def keep(self, name: str, *keys: str) -> None:
+        """Remember keys for this conversation. Those named `quiet` last until the next prompt."""
         hook_folder(self._root)
-        append(self._path("quiet"), f"{key}\n")
+        append(self._path(name), "".join(f"{key}\n" for key in keys))
 
-    def was_quiet(self, key: str) -> bool:
-        """Whether `note_quiet` was given this key since the turn began."""
-        path = self._path("quiet")
+    def has(self, name: str, key: str) -> bool:
+        path = self._path(name)
         if not os.path.isfile(path):
             return False
         with open(path, "rb") as file:

@@ -58,6 +58,12 @@ class Found(NamedTuple):
         unedited = self.entry == {"matcher": "Bash", "hooks": hooks}
         return unedited and bool(re.fullmatch(_OLDER_COMMAND, self.command))
 
+    @property
+    def does_more(self) -> bool:
+        """Whether the user has joined commands of their own to ours."""
+        unquoted = re.sub(r"^'[^']*'", "", self.command)
+        return bool(re.search(r"[;|\n]|&&", re.sub(r"\s*\|\|\s*true\s*$", "", unquoted)))
+
 
 class SettingsFile:
     def __init__(self, path: str, data: bytes | None) -> None:
@@ -115,10 +121,10 @@ class SettingsFile:
         return kept
 
     def uninstall(self, trace: Trace) -> bytes | None:
-        """Take out every entry of ours. Return what the file should hold, or None for no file."""
-        if not self.ours():
+        """Take out our entries. Return what the file should hold, or None for no file."""
+        if all(found.does_more for found in self.ours()):
             return self.data if self.existed else None
-        while found := self.ours():
+        while found := [found for found in self.ours() if not found.does_more]:
             self._drop(found[-1], trace)
         self._prune(trace, "hooks")
         # Hooks that the user has added since then may depend on the keys that we supplied.

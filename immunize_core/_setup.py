@@ -186,7 +186,9 @@ class Setup:
         traces = [record.settings.pop(path, None) for record in (self._private, self._shared)]
         before = self._reachable(path)
         if before is not None and PROGRAM in before.replace(b"\0", b"").decode("latin-1"):
-            after = SettingsFile(path, before).uninstall(next(filter(None, traces), Trace()))
+            file = SettingsFile(path, before)
+            after = file.uninstall(next(filter(None, traces), Trace()))
+            self.kept += [f"the {found.event} hook in {path}" for found in file.ours()]
             if after is None and (self.root / path).is_symlink():  # The link is the user's.
                 after = b"{}\n"
             self._planned[path] = Change(path, before, after)

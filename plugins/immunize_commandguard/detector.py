@@ -33,6 +33,15 @@ class CommandDetector:
         each = [rule.literals() for rule in self._rules(guard)]
         return sorted({text for texts in each for text in texts}) if all(each) else ()
 
+    def only_if_missing(self, guard: Guard) -> bool:
+        """Whether the literals name programs, and a command is fine where those are found."""
+        return all(
+            rule.when == "not-on-path"
+            and rule.literals()
+            and all(text in (rule.prefix or rule.regex).split()[0] for text in rule.literals())
+            for rule in self._rules(guard)
+        )
+
     def stale(self, guard: Guard, facts: ProjectFacts) -> str:
         """Why none of the guard's rules applies to this project any more; empty if one does."""
         each = self._rules(guard)

@@ -1,13 +1,14 @@
 """A command failed: what is captured, and what the model is told."""
 
 import json
+import sys
 
 import pytest
 
 from immunize_cli import hook
 from immunize_core import Event, Project
 from immunize_core._gate_shell import may_edit, only_displays, shows_old_log
-from tests.hosts.hooks import PATTERN, crash, log_of, recorded, send
+from tests.hosts.hooks import BROKEN, PATTERN, Claude, crash, log_of, recorded, send
 from tests.support import Repo
 
 NO_SITE = recorded("codex/PostToolUse-bash-traceback")["tool_response"]
@@ -175,3 +176,34 @@ def test_the_older_command_skips_other_tools_and_names_bad_input():
     assert hook.legacy_capture(b"[]", dry_run=False)["outcome"] == "error"
     odd = b'{"tool_name": "Bash", "error": 7}'
     assert hook.legacy_capture(odd, dry_run=False)["outcome"] == "unmatched"
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "app.py:1: DeprecationWarning: old api\n  old()\n",
+        "HTTP/1.1 429 Too Many Requests\nRetry-After: 3\n\nError page\n",
+        "/p/a.js\n  1:7  warning  'x' is never used  no-unused-vars\n\n1 problem\n",
+        f"{NO_SITE}\napp.py:1: DeprecationWarning: old api\n==== 3 passed in 0.1s ====\n",
+    ],
+)
+def test_a_mere_warning_or_status_line_is_no_failure(repo, claude, output):
+    assert claude.passed("./job | tail -30", output) is None
+    assert not (repo / ".immunize").exists()
+
+
+def test_a_warning_that_is_a_known_mistake_is_answered_once(repo, claude):
+    repo.write("app.py", BROKEN.replace('user["name"]', "user"))
+    output = repo.run(sys.executable, "-I", "app.py").stderr
+    assert PATTERN in claude.passed("python app.py", output)
+    assert claude.passed("python app.py", output) is None
+    assert PATTERN in Claude(repo, "another").passed("python app.py", output)
+
+
+@pytest.mark.parametrize("shown", ["cat requirements.txt", "git log --oneline -3"])
+def test_showing_something_else_does_not_hide_a_failure(repo, claude, shown):
+    repo.write("requirements.txt", "attrs\n")
+    output = crash(repo)
+    assert PATTERN in claude.passed(f"{shown} && python app.py 2>&1 | tail", output)
+    repo.write("old.txt", output)
+    assert claude.passed("cat old.txt && python other.py | tail", output) is None

@@ -149,3 +149,23 @@ def test_the_index_is_bounded_and_puts_the_most_often_hit_first(repo, claude, ad
     assert [line[2:9] for line in lines[1:4]] == ["copy-39", "copy-20", "copy-00"]
     assert f"and {41 - len(lines) + 2} more" in lines[-1]
     assert claude.tell("SubagentStart-general") == index
+
+
+def test_a_turn_that_had_no_end_is_not_held_against_the_next(repo, claude, guarded):
+    claude.write("b.py", MENDED)
+    claude.writes_by_command("c.py", AGAIN)
+    tick()
+    repo.write("b.py", AGAIN)
+    claude.prompt()
+    assert claude.stop() is None
+
+
+@pytest.mark.skipif(os.name == "nt", reason="programs have suffixes there, and take the slow way")
+def test_a_program_that_is_there_needs_no_guard_loaded(repo, claude, no_python, tmp_path):
+    (tmp_path / "python3").touch(0o755)
+    repo.write(".venv/bin/python", "").chmod(0o755)
+    assert "instead" in claude.before("python3 -V && sh -c 'python app.py'")
+    with mock.patch.object(Project, "open") as opened:
+        assert claude.before("python3 a.py; .venv/bin/python b.py") is None
+    assert not opened.called
+    assert "instead" in claude.before("python3 -V && python app.py")

@@ -11,6 +11,7 @@ import click
 import pytest
 
 from immunize_cli.app import cli
+from immunize_commandguard.detector import CommandDetector
 from immunize_core import ImmunizeError
 from tests.hosts.hooks import PATTERN, immunize
 from tests.support import IMMUNIZE
@@ -275,3 +276,17 @@ def test_doctor_names_a_broken_plugin(tmp_path, monkeypatch):
     (info / "entry_points.txt").write_text("[immunize.listeners]\nextra = no_such_module:X\n")
     monkeypatch.syspath_prepend(info.parent)
     assert "of extra 1 was skipped" in problems()
+
+
+def test_uninstall_keeps_a_hook_that_also_runs_the_users_command(repo):
+    immunize("init", "--host", "claude-code")
+    repo.write(SETTINGS, repo.read(SETTINGS).replace(COMMAND, f"./mine.sh; {COMMAND}", 1))
+    assert f"Kept the SessionStart hook in {SETTINGS}" in immunize("uninstall").stdout
+    assert list(json.loads(repo.read(SETTINGS))["hooks"]) == ["SessionStart"]
+
+
+def test_doctor_notes_a_stale_rule_once(adopt, monkeypatch):
+    adopt("python-command-not-found")
+    monkeypatch.setattr(CommandDetector, "stale", lambda *_: "it works now")
+    (line,) = [line for line in immunize("doctor").stdout.splitlines() if "is stale" in line]
+    assert line.startswith("note") and "immunize remove python-command-not-found" in line
