@@ -17,10 +17,11 @@ from immunize_task import documents, paths
 Tree = dict[str, str]
 """Path from the project root to `<mode> <blob id>`."""
 
-# What running tests leaves behind in a project whose .gitignore does not name it.
+# What running tests or an editor leaves behind in a project whose .gitignore does not name it.
 _LITTER = (
     "__pycache__/ *.egg-info/ .coverage .DS_Store .hypothesis/ .mypy_cache/ .pytest_cache/ "
-    ".ruff_cache/ .venv/ node_modules/ **/.claude/settings.local.json"
+    ".ruff_cache/ .venv/ node_modules/ **/.claude/settings.local.json "
+    ".*.sw[op] .coverage.* .eslintcache .tox/ *.tsbuildinfo"
 )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import shlex
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -138,7 +139,8 @@ def _note_executor(event: Event, project: Project) -> None:
     """A context that is compacted or resumed starts again, and must get no seal then."""
     mark = _executor_mark(event)
     if (project.root / paths.PLANS).is_dir() and not (project.root / mark).exists():
-        project.write(mark, "")
+        with suppress(ImmunizeError):  # A full disk must not refuse an edit; no seal fits either.
+            project.write(mark, "")
 
 
 def _executor_mark(event: Event) -> str:

@@ -158,7 +158,7 @@ def _result(checkout: Checkout, entry: Proposed, texts: dict[str, str | None]) -
     if entry.action == "POINTER" and not points:
         raise Blocked("`target` must be a tracked document that `new` names")
     try:
-        return _edited(texts.get(entry.path) or data.decode("utf-8"), entry)
+        return _edited(texts.get(entry.path, data.decode("utf-8")) or "", entry)
     except UnicodeError:
         raise Blocked("the file is not UTF-8; edit it by hand") from None
 

@@ -87,7 +87,7 @@ def revise(project: Project, accept: bool) -> Proposal:
     intent, tree = load_intent(root, record.task_id), Worktree.read(root, record.base)
     plan = plan_of(intent, root)
     is_new = plan.digest != record.plan.digest
-    strays = tree.strays(plan.scope, record.accepted) if accept else {}
+    strays = tree.strays(record, plan.scope) if accept else {}
     last_qa = next((e for e in reversed(record.history) if e.type == "qa"), record.history[0])
     silenced = last_qa.silenced if accept and not _accepted_since(record, last_qa) else ()
     if not (is_new or strays or silenced):

@@ -95,6 +95,8 @@ class Entry:
     findings: tuple[Finding, ...] = ()
     accepted: dict[str, str] = attrs.Factory(dict)
     """Differences outside the scope that count as known from here on, as path to content."""
+    made: tuple[str, ...] = ()
+    """At enrollment: the untracked files that the checks wrote."""
     red: tuple[str, ...] = ()
     """At enrollment: the guards' errors, as `<path> <fingerprint>`."""
     silenced: tuple[str, ...] = ()
@@ -124,6 +126,10 @@ class Record:
     @property
     def accepted(self) -> dict[str, str]:
         return {path: blob for entry in self.history for path, blob in entry.accepted.items()}
+
+    @property
+    def made(self) -> set[str]:
+        return {path for entry in self.history[:1] for path in entry.made}
 
     @property
     def outcome(self) -> str:

@@ -69,7 +69,7 @@ def words(report: Report) -> Iterator[str]:
         yield "Evidence: " + ", ".join(f"{k} {v}" for k, v in report["evidence"].items())
     for key, label in _LISTS.items():
         if report.get(key):
-            yield f"{label}: {listing(report[key])}"
+            yield f"{label}: {listing(report[key], 6)}"
     for finding in report.get("findings", ()):
         yield f"- {finding['kind']}: {line(finding['summary'])}"
         yield from (f"    | {row}" for row in finding.get("output", "").splitlines())

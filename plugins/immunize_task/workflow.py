@@ -70,8 +70,7 @@ def enroll(project: Project, task_id: str, confirm: Confirm) -> Record:
     after = Worktree.read(root, record.base)
     if (load_intent(root, task_id), Git(root).head()) != (intent, record.base):
         raise ImmunizeError("the intent or HEAD changed while the checks ran; run this again")
-    accepted = entry.accepted | _byproducts(before, after, intent.scope_hint)
-    entry = attrs.evolve(entry, results=results, red=red, accepted=accepted)
+    entry = attrs.evolve(entry, results=results, red=red, made=tuple(_byproducts(before, after)))
     entry = attrs.evolve(entry, silenced=silencing.settings_mark(project))
     return store.append(project, record, entry)
 
@@ -84,12 +83,13 @@ def qa(project: Project) -> Record:
     results, failed = checks.run_checks(project, record, intent)
     fired, silenced = checks.run_guards(project, record, before)
     after = Worktree.read(project.root, record.base)
-    made = _byproducts(before, after, record.plan.scope)
+    strays = after.strays(record, record.plan.scope)
+    made = {path: now for path, now in _byproducts(before, after).items() if now and path in strays}
     seen = after.view(record, also=made)
-    if intent.digest != view.intent or attrs.evolve(seen, outside=view.outside) != view:
-        moved = documents.listing(
-            p for p in differences(before.files, after.files) if p not in made
-        )
+    changed = differences(before.files, after.files).keys() - record.made - made.keys()
+    bound = (p for p in changed if p in strays or paths.in_scope(record.plan.scope, p))
+    moved = documents.listing(sorted(bound))
+    if moved or {intent.digest, seen.intent} != {view.intent}:
         raise ImmunizeError(
             f"{moved or 'the intent'} changed while the checks ran, so nothing was recorded; "
             "run QA again, and have git ignore what a check writes"
@@ -130,12 +130,12 @@ def resume(project: Project) -> Record | None:
     return record
 
 
-def _byproducts(before: Worktree, after: Worktree, scope: tuple[str, ...]) -> Tree:
-    """Untracked files outside the scope that the checks themselves wrote."""
+def _byproducts(before: Worktree, after: Worktree) -> Tree:
+    """The untracked files that changed while the checks ran."""
     return {
         path: content
-        for path, content in after.strays(scope, before.outside(scope)).items()
-        if path not in after.base and not paths.is_locked(path)
+        for path, content in differences(before.files, after.files).items()
+        if not (path in after.base or paths.is_locked(path) or paths.is_record(path))
     }
 
 

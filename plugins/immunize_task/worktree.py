@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import shlex
+from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -59,14 +60,22 @@ class Worktree:
             if not (paths.in_scope(scope, path) or paths.is_record(path) or paths.is_planning(path))
         }
 
-    def strays(self, scope: tuple[str, ...], accepted: Tree) -> Tree:
-        return {p: now for p, now in self.outside(scope).items() if accepted.get(p) != now}
+    def strays(self, record: Record, scope: tuple[str, ...]) -> Tree:
+        """Outside the scope, what nobody accepted. Undoing the user's own changes counts too."""
+        theirs = (path for entry in record.history[:1] for path in entry.accepted)
+        now = {p: self.files.get(p, "") for p in theirs if not paths.in_scope(scope, p)}
+        accepted, made = record.accepted, record.made
+        changes = sorted((now | self.outside(scope)).items())
+        return {
+            p: content for p, content in changes if accepted.get(p) != content and p not in made
+        }
 
-    def view(self, record: Record, plan: Plan | None = None, also: Tree | None = None) -> View:
+    def view(self, record: Record, plan: Plan | None = None, also: Collection[str] = ()) -> View:
         """`plan` and `also` are a new plan and newly accepted changes, about to be recorded."""
         scope = (plan or record.plan).scope
-        strays = self.strays(scope, record.accepted | (also or {}))
-        known = {p: content for p, content in self.outside(scope).items() if p not in strays}
+        strays = [path for path in self.strays(record, scope) if path not in also]
+        unbound = {*strays, *record.made}
+        known = {p: content for p, content in self.outside(scope).items() if p not in unbound}
         return View(
             intent=_intent_digest(self.root, record.task_id),
             content=documents.digest(within(self.files, scope)),

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import sys
 
 import pytest
@@ -345,3 +346,33 @@ def test_an_edit_inside_a_submodule_is_seen(bench):
     bench.ok("qa")
     bench.write("src/lib/other.txt", "edited")
     assert bench.next() == "run_qa"
+
+
+@pytest.mark.parametrize("name", ["out.xml", "src/out.xml"])
+def test_a_report_that_differs_with_each_run_does_not_hold_a_task_up(bench, name):
+    report = python("report", f"import os; open({name!r}, 'w').write(os.urandom(4).hex())")
+    bench.start(acceptance=[report])
+    bench.write(name, "from a run by hand")
+    bench.ok("qa")
+    bench.write(name, "from another")
+    assert bench.next() == ("complete" if name == "out.xml" else "run_qa")
+
+
+@pytest.mark.parametrize("name", ["other.txt", "new_test.txt"])
+def test_undoing_the_users_uncommitted_work_is_a_change_outside_the_scope(bench, name):
+    bench.write(name, "a failing test")
+    bench.start()
+    bench.mend()
+    bench.write("other.txt", "other\n")
+    (bench / "new_test.txt").unlink(missing_ok=True)
+    assert f"outside the scope: {name}" in bench.refused("qa")
+    assert bench.agree("revise", "--accept")["next"] == "run_qa"
+    bench.ok("qa")
+    bench.ok("complete")
+
+
+def test_an_edit_in_scope_is_not_refused_for_our_own_trouble(bench):
+    bench.start()
+    shutil.rmtree(bench / ".immunize/local/task/executors")
+    bench.write(".immunize/local/task/executors", "a file in the way")
+    assert bench.hook("before_edit", paths=(str(bench / "src/answer.txt"),)) is None

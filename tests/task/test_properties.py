@@ -11,7 +11,7 @@ import attrs
 import pytest
 
 from immunize_core import ImmunizeError
-from immunize_task import machine
+from immunize_task import audit, machine
 from immunize_task.intent import RISKS
 from immunize_task.proposals import entry_for
 from immunize_task.record import Check, Finding, Plan, Record, Result, View
@@ -141,6 +141,7 @@ STEPS = {
     "authorize_user": lambda bench: bench.granted("approve"),
     "complete": lambda bench: ["complete"],
 }
+STOP = ["stop", "--reason", "Not needed"]
 
 
 def due(bench):
@@ -193,3 +194,29 @@ def test_a_kill_at_each_write_is_followed_by_a_clean_resume(bench, tmp_path, ste
             "terminal-proof.json",
         ]
     assert count >= 3
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.toolchain
+@pytest.mark.parametrize(
+    ("command", "history"),
+    [(["revise"], ["enroll", "revise", "qa", "complete"]), (STOP, ["enroll", "stop"])],
+    ids=["revise", "stop"],
+)
+def test_a_killed_revision_or_stop_happens_once(bench, tmp_path, command, history):
+    bench.start()
+    bench.mend()
+    bench.plan(revision=2, scope_hint=["src", "other.txt"])
+    args = bench.granted(*command)
+    for count in itertools.count():
+        copy = Bench(shutil.copytree(bench.path, tmp_path / str(count)))
+        if not killed_at(copy, args, count):
+            break
+        if copy.next() == "revise_intent":
+            assert copy.agree(*command)["ok"]
+        while following := due(copy):
+            copy.ok(*STEPS[following](copy))
+        assert [entry.type for entry in audit.read(copy.path, "fix").history] == history
+        assert not [*copy.path.glob(".immunize/local/holds/*"), *copy.path.glob(ACTIVE)]
+    assert count >= 2
