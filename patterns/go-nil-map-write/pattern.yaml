@@ -51,4 +51,15 @@ guard:
           - where: {MAP: {value: {matches: unfilled-row}}}
           - matches: untested
       message: "Nothing creates the inner map `$MAP`, so the write panics. Create it with `make` when it is nil."
+    - at: ['\.Set\(', '\.Add\(']
+      needs: [http.Header, url.Values]
+      match:
+        kind: call_expression
+        fields:
+          function:
+            fields:
+              field: {regex: ^(Set|Add)$}
+              operand: {as: MAP, typed: '^map\[string\]\[\]string$', value: {matches: empty}, declaration: {regex: 'http\.Header|url\.Values'}}
+        not: {guarded: {as: MAP}}
+      message: "`$MAP` is a nil map here, so the call panics. Create it first, with `make` or a literal."
 proof: {toolchain: go}

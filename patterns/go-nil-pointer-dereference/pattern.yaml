@@ -28,11 +28,12 @@ guard:
       not: {guarded: {as: POINTER, not: {inside: {kind: selector_expression}}}}
     first-unchecked:
       matches: unchecked
-      not: {earlier: {kind: selector_expression, fields: {operand: {as: POINTER}}}}
+      not: {earlier: {kind: selector_expression, fields: {operand: {as: POINTER}}, not: {guarded: {as: POINTER}}}}
     nil-on-error:
       any:
         - calls: [net/http.Get, net/http.Post*, net/http.Head, os.Stat, os.Lstat, os/user.*, net.Dial*, net.Listen]
         - {calls: [net/url.Parse, net/url.ParseRequestURI, regexp.Compile], not: {arguments: {0: {regex: '^["`][^+]*$'}}}}
+        - {calls: net/http.NewRequest*, not: {arguments: {-2: {value: {regex: '^["`][^+]*$'}}}}}
         - fields: {function: {regex: '(?i)client\.(Do|Get|Post|Head)$|db\.(Query|Prepare|Begin)(Context|Tx)?$'}}
         - fields: {function: {definition: {regex: '\breturn nil, (?!nil)', fields: {result: {regex: '^\((\w+ )?\*'}}}}}
   rules:

@@ -17,6 +17,7 @@ guard:
         - {kind: call_expression, fields: {function: {regex: '\.Get$'}}, not: {arguments: {0: {}}}}
         - {kind: selector_expression, fields: {field: {regex: ^Value$}}}
         - {kind: identifier, function: {any: [{fields: {name: {regex: ^Push$}}}, {inside: {follows: {regex: '\.Range$'}}}]}}
+        - {kind: selector_expression, fields: {field: {regex: '^[a-z]'}}, typed: ^io\.}
     open:  # Anything may be in it.
       any:
         - typed: '^(any|error|io\.\w+|net\.(Conn|Addr|Listener)|http\.\w+)$'
@@ -25,11 +26,10 @@ guard:
         - {kind: call_expression, fields: {function: {regex: '^recover$|\.(Value|Get|MustGet|Locals|Unwrap)$'}}}
         - {kind: selector_expression, fields: {field: {regex: ^(Claims|Payload|Data|Body)$}}}
         - {kind: unary_expression, regex: ^<-}
-        - kind: identifier
-          declaration:
-            any:
-              - {kind: parameter_declaration, function: {fields: {name: {regex: '^[A-Z]'}}}}
-              - {kind: range_clause}
+        - {kind: call_expression, any: [{status: {regex: ^(ok|found|exists)$}}, {arguments: {0: {kind: interpreted_string_literal}}}]}
+        - {kind: identifier, typed: ^interface, declaration: {kind: parameter_declaration}}
+        - {kind: identifier, declaration: {kind: parameter_declaration, function: {fields: {name: {regex: '^[A-Z]'}}}}}
+        - {kind: identifier, declaration: {kind: range_clause, fields: {right: {any: [{kind: identifier}, {matches: open}]}}}}
         - {kind: identifier, some_value: {kind: [index_expression, call_expression, selector_expression, unary_expression], matches: open}}
     about-it:
       any: [{as: VALUE}, {kind: type_assertion_expression, fields: {type: {as: TYPE}}}]
@@ -43,6 +43,7 @@ guard:
           any:
             - status: {}
             - inside: {kind: parenthesized_expression, status: {}}
+            - where: {VALUE: {kind: selector_expression}, TYPE: {regex: '^\*[a-z]\w*$'}}  # Only this package can have put it there.
             - path: _test\.go$
             - where: {VALUE: {some_value: {matches: container}}}
             - where: {VALUE: {value: {kind: [composite_literal, unary_expression, interpreted_string_literal, int_literal], not: {regex: '^<-|^\*'}}}}

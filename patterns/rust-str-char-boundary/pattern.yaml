@@ -27,7 +27,12 @@ guard:
               - {fields: {left: {matches: count, not: {kind: integer_literal}}}}
     unknown-text:
       as: TEXT
-      typed: '^(str|String|(Cow|Box|Rc|Arc)<(.\w+, )?str>)$'
+      any:
+        - typed: '^(str|String|(Cow|Box|Rc|Arc)<(.\w+, )?str>)$'
+        - typed: ^$  # Declared elsewhere: its name or its use must say that it is text.
+          any:
+            - regex: \b(title|name|description|summary|message|label|comment)$
+            - inside: {kind: index_expression, inside: {fields: {field: {regex: '^(to_string|to_(upper|lower)case|trim|chars|parse)$'}}}}
       not:
         any:
           - value: {kind: string_literal, regex: '^[ -~]*$'}

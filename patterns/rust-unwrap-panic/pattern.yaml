@@ -55,7 +55,7 @@ guard:
     looked-up:
       any:
         - named: [get, get_mut, find, position, first, last, max*, min*, "strip_*", "*split_once", partial_cmp, nth, to_digit, "checked_*", extension]
-        - {kind: identifier, typed: '^(\w+::)*(Option|Result)\b'}
+        - {any: [{kind: identifier}, {definition: {}}], typed: '^(\w+::)*(Option|Result)\b'}
         - {named: [as_ref, as_deref, clone, cloned, copied, map, and_then, ok], receiver: {any: [{matches: looked-up}, {matches: from-outside}]}}
   rules:
     - at: '\.unwrap\s*\('

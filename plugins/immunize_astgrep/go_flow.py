@@ -128,6 +128,8 @@ def _covers(statement: SgNode, changes: list[SgNode]) -> bool:
     if statement.kind() in go.BLOCKS:
         inner = go.statements(statement)
         return go.leaves(statement) or any(_covers(each, changes) for each in inner)
+    if statement.kind() == "for_statement" and len(parts(statement)) == 1:
+        return any(contains(statement, change) for change in changes)  # It loops until it is done.
     options = go.branches(statement)
     return bool(options) and all(_covers(option, changes) for option in options)
 

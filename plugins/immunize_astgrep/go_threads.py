@@ -31,8 +31,9 @@ def held_lock(doc: Go, node: SgNode) -> str:
                 return "write"  # sync.Once, or a helper that runs a closure under a lock.
         elif not child and step.kind() == "send_statement":
             return "write"  # A channel may serve as a lock.
-        elif not child and step.kind() == "expression_statement":
-            if found := re.search(r"(?:\.|^)(R?)(Unl|unl|L|l)ock\w*\(", step.text()):
+        elif step.kind() == "expression_statement" and not child:
+            found = re.search(r"(?:\.|^)(R?)(Unl|unl|L|l)ock\w*\(", step.text())
+            if found:
                 return "none" if len(found[2]) > 1 else "read" if found[1] else "write"
     return "none"
 
@@ -60,9 +61,9 @@ class Threads:
             given = _argument(function, declared.target, call) if own else node
             if given and self._starts(call) and self._overlaps(call, given, node):
                 return True
-            if given and not self._starts(call) and held_lock(self._doc, call) == "none":
-                if self.is_shared(given, depth + 1, call):
-                    return True
+            unlocked = not self._starts(call) and held_lock(self._doc, call) == "none"
+            if given and unlocked and self.is_shared(given, depth + 1, call):
+                return True
         return False
 
     @cached_property

@@ -92,12 +92,12 @@ def _is_kept(doc: Rust, call: SgNode, let: SgNode, until: SgNode) -> bool:
         return value == call
     named = (n for n in doc.of_kind("identifier", doc.parent(let)) if n.text() == name.text())
     between = (n for n in named if end(let) <= start(n) < start(until))
-    return value == call and not any(_may_move(doc, mention) for mention in between)
+    return value == call and not any(_may_move(doc, mention, let) for mention in between)
 
 
-def _may_move(doc: Rust, name: SgNode) -> bool:
+def _may_move(doc: Rust, name: SgNode, let: SgNode) -> bool:
     above = doc.parent(name)
-    if any(up.kind() == "closure_expression" for up in doc.ancestors(name)):
+    if doc.function(name) != doc.function(let):  # A closure may take it.
         return True
     if above and above.kind() == "arguments":  # Formatting macros only borrow.
         return doc.text[start(above) - 1] != "!"

@@ -24,10 +24,11 @@ def as_calls(text: str, root: SgNode) -> str:
     for macro in root.find_all(kind="macro_invocation"):
         code = macro.text()
         name = code.partition("!")[0].rpartition(":")[2]
-        if name not in _NOT_RUN and ("." in code or "assert" in name or "matches" in name):
-            if call := _respell(macro, loosely=False) or _respell(macro, loosely=True):
-                pieces += [text[done : start(macro)], call]
-                done = end(macro)
+        if name in _NOT_RUN or not ("." in code or "assert" in name or "matches" in name):
+            continue
+        if call := _respell(macro, loosely=False) or _respell(macro, loosely=True):
+            pieces += [text[done : start(macro)], call]
+            done = end(macro)
     return "".join([*pieces, text[done:]])
 
 
