@@ -26,7 +26,7 @@ def as_text(findings: Sequence[Finding], immunities: Sequence[Immunity]) -> str:
 def as_json(findings: Sequence[Finding], immunities: Sequence[Immunity]) -> str:
     keys = ("pattern_id", "path", "line", "level", "message")
     rows = [{key: getattr(finding, key) for key in keys} for finding in findings]
-    return json.dumps({"findings": rows}).replace("##[", "##\\u005b") + "\n"
+    return _json({"findings": rows})
 
 
 def as_github(findings: Sequence[Finding], immunities: Sequence[Immunity]) -> str:
@@ -53,7 +53,11 @@ def as_sarif(findings: Sequence[Finding], immunities: Sequence[Immunity]) -> str
         "results": [_sarif_result(finding) for finding in findings],
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
-    return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+    return _json({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2)
+
+
+def _json(data: object, indent: int | None = None) -> str:
+    return json.dumps(data, indent=indent).replace("##[", "##\\u005b") + "\n"
 
 
 def _sarif_result(finding: Finding) -> dict[str, Any]:

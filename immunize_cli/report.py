@@ -24,6 +24,8 @@ def report_outcome(outcome: Outcome, project: Project) -> None:
 def _what_happened(match: Handled, outcome: Outcome, project: Project) -> Iterator[str]:
     for finding in match.findings[:3]:
         yield f"{finding.path}:{finding.line}: {finding.message}"
+    if _goes_unseen(match):
+        yield "The guard finds nothing at this site, so `immunize check` cannot show it mended."
     if match.already_immune:
         yield "This project already has that immunity."
     elif not match.proof.passed:
@@ -36,3 +38,9 @@ def _what_happened(match: Handled, outcome: Outcome, project: Project) -> Iterat
         paths = [os.path.relpath(path, project.root) for path in match.artifacts.values() if path]
         yield f"Adopted (proof: {match.proof.status}). Commit these:"
         yield from (f"+ {path}" for path in (".immunize/", *paths))
+
+
+def _goes_unseen(match: Handled) -> bool:
+    immunity = match.immunity
+    guards_code = immunity and immunity.guard and not immunity.cure_outside_code
+    return bool(guards_code and match.site and not match.findings)

@@ -8,8 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from immunize_cli.common import open_project, safe_line, say
-from immunize_core._errors import ImmunizeError
+from immunize_cli.common import explain, open_project, safe_line, say
 from immunize_core._runner import CommandResult, run_command
 from immunize_core._runner_output import write_all
 
@@ -58,7 +57,7 @@ def _capture(command: str, result: CommandResult, source: str) -> dict[str, Any]
     try:
         return _adopt(command, result, source)
     except Exception as error:
-        reason = str(error) if isinstance(error, (ImmunizeError, OSError)) else repr(error)
+        reason = explain(error)
         _say(f"immunize: this failure was not captured: {safe_line(reason)}")
         return {"outcome": "error", "reason": reason}
 

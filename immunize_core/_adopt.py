@@ -62,7 +62,7 @@ def immunize(space: Workspace, pattern: Pattern, errors: Sequence[Diagnostic]) -
     """Adopt a pattern that explained a failure, or add the failure's sites to its immunity."""
     if not files.is_adopted(space.root, pattern.id):
         found = scan_for(space, [_seen(files.from_pattern(pattern, pattern.id))])
-        sites = _sites(errors, found)
+        sites = _sites(space, pattern.level, errors, found, first=True)
         with space.writer.lock():
             if not files.is_adopted(space.root, pattern.id):
                 _adopt(space, [pattern], found, {pattern.id: sites})
@@ -78,9 +78,17 @@ def immunize(space: Workspace, pattern: Pattern, errors: Sequence[Diagnostic]) -
 
 
 def find_sites(space: Workspace, immunity: Immunity, errors: Sequence[Diagnostic]) -> list[Finding]:
-    """Run the guard on the files that the errors pass through."""
-    paths = sorted({frame.path for error in errors for frame in error.frames})
-    return _sites(errors, scan_for(space, [_seen(immunity)], paths)) if paths else []
+    """Run the guard on the files that the errors pass through, then on those that it tolerates."""
+    first = not read_rows(space.root, path_of(immunity.id, CRASHES), 3)
+    on_the_stack = {frame.path for error in errors for frame in error.frames}
+    tolerated = {row[1] for row in read_rows(space.root, path_of(immunity.id, BASELINE), 2)}
+    found = scan_for(space, [_seen(immunity)], sorted(on_the_stack)) if on_the_stack else []
+    sites = _sites(space, immunity.level, errors, found, first=first and not tolerated)
+    if sites or not tolerated:
+        return sites
+    others = sorted((tolerated - on_the_stack).intersection(space.facts.files()))
+    found += scan_for(space, [_seen(immunity)], others) if others else []
+    return _sites(space, immunity.level, errors, found, first=first)
 
 
 def remove(space: Workspace, immunity_id: str) -> list[str]:
@@ -173,8 +181,18 @@ def _seen(immunity: Immunity) -> Immunity:
     return attrs.evolve(immunity, guard=guard and attrs.evolve(guard, seen_here=True))
 
 
-def _sites(errors: Sequence[Diagnostic], found: Sequence[Finding]) -> list[Finding]:
-    return list(dict.fromkeys(site for error in errors for site in crashed(error, found)))
+def _sites(
+    space: Workspace,
+    level: str,
+    errors: Sequence[Diagnostic],
+    found: Sequence[Finding],
+    *,
+    first: bool,
+) -> list[Finding]:
+    each = (
+        crashed(error, found, space.facts.read_text, first=first, level=level) for error in errors
+    )
+    return list(dict.fromkeys(site for sites in each for site in sites))
 
 
 def _crash_row(site: Finding) -> Entry:

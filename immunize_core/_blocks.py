@@ -11,7 +11,7 @@ BEGIN = "<!-- immunize:begin -->"
 END = "<!-- immunize:end -->"
 
 _BLOCK = rf"(?m)^{BEGIN}[ \t]*\r?\n(?:(?!{BEGIN}|{END}).*\n)*{END}[ \t]*(?:\r?\n|\Z)"
-_HUNK = r"(?ms)^<{7}(?: [^\n]*)?\r?\n(.*?)^>{7}(?: [^\n]*)?\r?\n"
+_HUNK = r"(?m)^<{7}(?: .*|\r)?\n((?:(?!<{7}|>{7}).*\n)*)>{7}(?: .*|\r)?\n"
 
 
 def with_block(path: str, data: bytes | None, body: str | None) -> bytes | None:

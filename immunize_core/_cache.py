@@ -48,8 +48,10 @@ def cached(name: str, stamp: object, build: Callable[[], Any]) -> Any:
 
 
 def read_cache(name: str, stamp: object) -> Any:
+    if not os.path.isabs(path := _path(name)):  # A clone could supply a folder named `~`.
+        return None
     try:
-        with open(_path(name), "rb") as file:
+        with open(path, "rb") as file:
             head, body = file.readline(), file.read()
         return json.loads(body) if head == _head(stamp, body) else None
     except (OSError, ValueError):
@@ -58,6 +60,8 @@ def read_cache(name: str, stamp: object) -> Any:
 
 def write_cache(name: str, stamp: object, value: object) -> None:
     path = _path(name)
+    if not os.path.isabs(path):  # With no home, `~` would become a folder in the project.
+        return
     body = json.dumps(value).encode()
     temporary = f"{path}.{os.urandom(6).hex()}"
     try:

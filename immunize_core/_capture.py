@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Sequence
-from functools import cache
+from pathlib import Path
 
 import attrs
 
-from immunize_core._crash import project_frames
 from immunize_core._failure import Diagnostic, Failure
+from immunize_core._frames import Frames
 from immunize_core._immunities import adopted_ids, from_pattern, is_adopted, removal_path
 from immunize_core._match import match
 from immunize_core._outcome import Handled, Outcome
 from immunize_core._pattern import Match
 from immunize_core._redact import redact
-from immunize_core._sites import locate
 from immunize_core._workspace import Workspace
 
 _EXCERPT = 2000
@@ -44,13 +43,13 @@ class _Capture:
         self._failure = failure
         self._dry_run = dry_run
         self._require_site = require_site
-        self._locate = cache(lambda path: locate(path, space.root, failure.cwd or _cwd(space)))
+        self._frames = Frames(space.facts, _folders(space, failure), copies=not require_site)
 
     def handle(self, found: Match) -> Handled:
         from immunize_core import _adopt, _emit
 
         space, pattern = self._space, found.pattern
-        errors = self._in_project(found.diagnostics[:_MAX_ERRORS])
+        errors = list(map(self._frames.searched, found.diagnostics[:_MAX_ERRORS]))
         site = next((f"{f.path}:{f.line}" for error in errors for f in error.frames), "")
         immune = is_adopted(space.root, pattern.id)
         result = Handled(
@@ -83,7 +82,9 @@ class _Capture:
             "source": failure.source,
             "output": _excerpt(failure.text),
             "patterns": [found.pattern.id for found in matches],
-            "diagnostics": list(map(_as_record, self._in_project(failure.diagnostics[:10]))),
+            "diagnostics": [
+                _as_record(self._frames.as_printed(e)) for e in failure.diagnostics[:10]
+            ],
         }
         history.append("failure", "matched" if matches else "unmatched", record, at=at)
         for name in (found.pattern.id for found in matches):
@@ -102,14 +103,15 @@ class _Capture:
             return f"the output shows no failing file of this project; {command}"
         return ""
 
-    def _in_project(self, errors: Sequence[Diagnostic]) -> list[Diagnostic]:
-        return [attrs.evolve(e, frames=tuple(project_frames(e, self._locate))) for e in errors]
 
-
-def _cwd(space: Workspace) -> str | None:
-    """The process's own folder helps with relative paths, but only from inside the project."""
-    folder = os.getcwd()
-    return folder if os.path.join(folder, "").startswith(os.path.join(space.root, "")) else None
+def _folders(space: Workspace, failure: Failure) -> list[str]:
+    """Where relative paths may start. The process's own folder counts only inside the project."""
+    given = [failure.cwd] if failure.cwd else []
+    try:
+        own = os.getcwd()
+    except OSError:  # The command deleted it.
+        return given
+    return [*given, own] if Path(own).is_relative_to(space.root) else given
 
 
 def _as_record(error: Diagnostic) -> dict[str, object]:

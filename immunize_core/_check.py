@@ -81,7 +81,9 @@ def stale_notes(scanner: Scanner, immunities: Iterable[Immunity]) -> list[str]:
 def _count_repeats(space: Workspace, findings: Sequence[Finding]) -> None:
     """Note in the history, once, each place where a mistake came back."""
     for name in {finding.pattern_id for finding in findings}:
-        hits = [hit.data for hit in space.history.read("hit", name) if hit.data["how"] == "guard"]
+        hits = [
+            hit.data for hit in space.history.read("hit", name) if hit.data.get("how") == "guard"
+        ]
         counted = {(hit.get("site"), hit.get("path")) for hit in hits}
         counted |= {(row[1], row[2]) for row in read_rows(space.root, path_of(name, CRASHES), 3)}
         sites = {entry_of(finding) for finding in findings if finding.pattern_id == name}

@@ -81,6 +81,14 @@ def _switch(value: object) -> bool:
     raise ValueError("true or false")
 
 
+def _switch_or_as_given(value: object) -> object:
+    """Only the installed emitters can tell a switch from an unknown key, which is ignored."""
+    try:
+        return _switch(value)
+    except ValueError:
+        return value
+
+
 def _choice(*options: str) -> Callable[[object], str]:
     def convert(value: object) -> str:
         if (word := str(value).strip().lower()) not in options:
@@ -166,7 +174,7 @@ def _converter(parts: list[str]) -> Callable[[object], Any]:
     if parts[0] in _TABLES and len(parts) < (3 if parts[0] == "immunities" else 2):
         raise ValueError(f"a table, written [{'.'.join(parts)}]")
     if parts[0] == "generate":
-        return _switch
+        return _switch if parts[1:] == ["semgrep"] else _switch_or_as_given
     if parts[0] == "immunities" and parts[-1] in _PER_IMMUNITY:
         return _PER_IMMUNITY[parts[-1]]
     return lambda value: value

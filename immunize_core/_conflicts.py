@@ -11,7 +11,9 @@ from immunize_core._errors import ImmunizeError
 from immunize_core._text import decode_text, unix_lines
 from immunize_core._writer import Change, Writer
 
-_HUNK = r"(?ms)^<{7}(?: [^\n]*)?\n(.*?)(?:^\|{7}[^\n]*\n.*?)?^={7}\n(.*?)^>{7}(?: [^\n]*)?(?:\n|\Z)"
+_SIDE = r"(?:(?!<{7}|\|{7}|={7}\n|>{7}).*\n)*"
+_BASE = rf"(?:\|{{7}}.*\n{_SIDE})?"
+_HUNK = rf"(?m)^<{{7}}(?: .*)?\n({_SIDE}){_BASE}={{7}}\n({_SIDE})>{{7}}(?: .*)?(?:\n|\Z)"
 _WIDTHS = {files.BASELINE: 2, files.CRASHES: 3, files.FILES: 3}
 
 

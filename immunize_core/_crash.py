@@ -2,49 +2,107 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Callable, Sequence
-
-import attrs
+from collections.abc import Callable, Iterator, Sequence
 
 from immunize_core._failure import Diagnostic, Frame
 from immunize_core._findings import Finding
 
+Read = Callable[[str], "str | None"]
 
-def project_frames(diagnostic: Diagnostic, locate: Callable[[str], str | None]) -> list[Frame]:
-    """The frames that lie in the project, innermost first, with paths from its root."""
-    frames = list(dict.fromkeys(diagnostic.frames))[:60]
-    paths = {printed: locate(printed) for printed in {frame.path for frame in frames}}
-    return [attrs.evolve(f, path=path) for f in frames if (path := paths[f.path])]
+_LINES_BACK = 30
+_NEAR = 5
+_DEFINITION = r"\b(?:def|function|func|fn) "
 
 
-def crashed(diagnostic: Diagnostic, findings: Sequence[Finding]) -> list[Finding]:
-    """`diagnostic` has project frames only."""
+def crashed(
+    diagnostic: Diagnostic,
+    findings: Sequence[Finding],
+    read: Read,
+    *,
+    first: bool,
+    level: str = "warning",
+) -> list[Finding]:
+    """`diagnostic` has project frames only, and `level` is the guard's own.
+
+    A name alone is evidence only the `first` time: an old log that is captured again after the
+    fix must not blame the next place with that name.
+    """
     for frame in diagnostic.frames:
         here = [finding for finding in findings if finding.path == frame.path]
         on_the_line = [finding for finding in here if finding.line == frame.line]
         if hits := on_the_line or [f for f in here if frame.line in f.crash_lines]:
             return _named(diagnostic, hits) or hits
-    return _nearby(diagnostic, [finding for finding in findings if finding.level == "error"])
+    certain = [finding for finding in findings if finding.level == "error"]
+    paths = {frame.path for frame in diagnostic.frames}
+    named = _named(diagnostic, certain) if first else []
+    return (
+        _earlier(diagnostic, certain)
+        or [f for f in certain if (not paths or f.path in paths) and _quotes(diagnostic, f)]
+        or _before_compiling(diagnostic, findings)
+        or _in_callee(diagnostic, certain, read, _LINES_BACK)
+        or _in_callee(diagnostic, findings if level == "error" else (), read, _NEAR)
+        or (named if len(named) == 1 else [])
+    )
 
 
-def _nearby(diagnostic: Diagnostic, certain: Sequence[Finding]) -> list[Finding]:
+def _earlier(diagnostic: Diagnostic, certain: Sequence[Finding]) -> list[Finding]:
     """Code that fails whenever it runs is the cause even if it shows a few lines later."""
     for frame in diagnostic.frames[:3]:
-        scope = frame.function.rpartition(".")[2]
         earlier = [
             finding
             for finding in certain
             if finding.path == frame.path
-            and finding.scope.rpartition(".")[2] == ("" if scope == "<module>" else scope)
+            and _last_name(finding.scope) == _last_name(frame.function)
             and finding.line <= frame.line
         ]
         if earlier:
             return (_named(diagnostic, earlier) or earlier)[-1:]
-    paths = {frame.path for frame in diagnostic.frames}
-    quoting = [f for f in certain if (not paths or f.path in paths) and _quotes(diagnostic, f)]
-    named = _named(diagnostic, certain)
-    return quoting or (named if len(named) == 1 else [])
+    return []
+
+
+def _before_compiling(diagnostic: Diagnostic, findings: Sequence[Finding]) -> list[Finding]:
+    """`dist/app.js` has other lines than `src/app.ts`, but the same functions."""
+    for frame in diagnostic.frames[:1]:
+        stem, suffix = os.path.splitext(os.path.basename(frame.path))
+        sources = {f"{stem}{suffix.replace('js', 'ts')}", f"{stem}.tsx"} if "js" in suffix else ()
+        fitting = [
+            finding
+            for finding in findings
+            if os.path.basename(finding.path) in sources
+            and _last_name(finding.scope) == _last_name(frame.function)
+        ]
+        if len(hits := _named(diagnostic, fitting) or fitting) == 1:
+            return hits
+    return []
+
+
+def _in_callee(
+    diagnostic: Diagnostic, suspects: Sequence[Finding], read: Read, reach: int
+) -> list[Finding]:
+    """A function may return a bad value, and be gone from the stack when its caller trips."""
+    for frame in diagnostic.frames[:3] if suspects else ():
+        for line in _lines_leading_to(frame, read, reach):
+            called = set(re.findall(r"(?<!\w)(\w+)\(", line))
+            hits = [finding for finding in suspects if _last_name(finding.scope) in called]
+            if len({(finding.path, finding.scope) for finding in hits}) == 1:
+                return _named(diagnostic, hits) or hits
+    return []
+
+
+def _lines_leading_to(frame: Frame, read: Read, reach: int) -> Iterator[str]:
+    """Backwards, as far as the start of the function."""
+    lines = (read(frame.path) or "").split("\n")[: frame.line]
+    for line in reversed(lines[-reach:]):
+        if re.search(_DEFINITION, line):
+            return
+        yield line
+
+
+def _last_name(function: str) -> str:
+    name = function.rpartition(".")[2]
+    return "" if name in ("<module>", "<anonymous>") else name
 
 
 def _quotes(diagnostic: Diagnostic, finding: Finding) -> bool:

@@ -13,6 +13,7 @@ from immunize_core._toml import parse_toml
 Read = Callable[[str], "str | None"]
 Pairs = Iterator[tuple[str, str]]
 
+_MAX_INCLUDES = 100
 _REQUIREMENT = r"\s*([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*(\(?[<>=!~@][^;#\\]*)?\s*(?:$|[;#\\])"
 
 
@@ -36,17 +37,20 @@ def declared_in(ecosystem: str, names: list[str], read: Read) -> dict[str, str]:
 
 
 def _requirement(text: object) -> Pairs:
-    found = re.match(_REQUIREMENT, text) if isinstance(text, str) else None
+    found = re.match(_REQUIREMENT, " ".join(text.split())) if isinstance(text, str) else None
     if found:
         yield found[1], (found[2] or "").split(" --")[0]
 
 
-def _requirements_file(text: str, read: Read, depth: int = 0) -> Pairs:
+def _requirements_file(text: str, read: Read, seen: set[str] | None = None, at: str = "") -> Pairs:
+    """An included file is named from the folder, `at`, of the one that includes it."""
+    seen = set() if seen is None else seen
     for line in text.splitlines():
-        if (included := re.match(r"\s*(?:-r|--requirement)[\s=]*(\S+)", line)) and depth < 3:
-            yield from _requirements_file(
-                read(posixpath.normpath(included[1])) or "", read, depth + 1
-            )
+        if included := re.match(r"\s*(?:-r|--requirement)[\s=]*(\S+)", line):
+            name = posixpath.normpath(posixpath.join(at, included[1]))
+            if name not in seen and len(seen) < _MAX_INCLUDES:
+                seen.add(name)
+                yield from _requirements_file(read(name) or "", read, seen, posixpath.dirname(name))
         elif egg := re.search(r"#egg=([\w.-]+)", line):
             yield egg[1], ""
         else:
@@ -56,7 +60,7 @@ def _requirements_file(text: str, read: Read, depth: int = 0) -> Pairs:
 def _pyproject(text: str, read: Read) -> Pairs:
     data = parse_toml(text)
     project, tools = data.get("project", {}), data.get("tool", {})
-    if "requires-python" in project:
+    if isinstance(project.get("requires-python"), str):
         yield "python", project["requires-python"]
     for group in (
         project.get("dependencies", ()),
@@ -88,8 +92,8 @@ def _setup(text: str, read: Read) -> Pairs:
     """setup.py is read as text, since it may not be run."""
     if python := re.search(r"""python_requires\s*=\s*["']?([^"'\n]+)""", text):
         yield "python", python[1]
-    lists = r"(?is)(?:requires?|requirements|deps)\w*\s*=\s*[\[{](.*?)[\]}]\s*,?\s*(?:\n|\))"
-    for body in re.findall(lists, text):
+    lists = r"(?is)(?:requires?|requirements|deps)\w{0,40}\s*=\s*[\[{](.*?)(?:[\]}] ?,? ?[\n)#]|\Z)"
+    for body in re.findall(lists, re.sub(r"[ \t]+", " ", text)):
         for entry in re.findall(r"""["']([^"'\n]+)["'](?!\s*:)""", body):
             yield from _requirement(entry)
 
@@ -103,7 +107,7 @@ def _setup_cfg(text: str, read: Read) -> Pairs:
 
 
 def _conda(text: str, read: Read) -> Pairs:
-    for entry in re.findall(r"(?m)^\s*-\s+(?:[\w-]+::)?(.+)", text):
+    for entry in re.findall(r"(?m)^[ \t]*-[ \t]+(?:[\w-]+::)?(.+)", text):
         yield from _requirement(entry)
 
 

@@ -220,6 +220,8 @@ def _chosen(space: Workspace) -> dict[str, Emitter]:
         )
 
     def is_on(name: str, emitter: Emitter) -> bool:
+        if not isinstance(switches.get(name, True), bool):
+            raise ImmunizeError(f"config.toml: generate.{name} must be true or false; mend it")
         if name in switches or listed is not None:
             return bool(switches.get(name, name in (listed or ())))
         try:

@@ -101,6 +101,8 @@ class _Folders:
         if name in _BUILD_OUTPUT and not self._has(parent, name, "__init__.py"):
             manifests = ("package.json", "pyproject.toml", "setup.py", "Cargo.toml")
             return not parent or any(self._has(parent, manifest) for manifest in manifests)
+        if self._has(parent, name, ".git") and _in_repository(self._root):
+            return True  # git lists no file of a submodule, so none is in a baseline.
         # A virtual environment, or a project of its own inside a monorepo.
         return self._has(parent, name, "pyvenv.cfg") or self._has(parent, name, STATE, "immunities")
 

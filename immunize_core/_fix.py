@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import attrs
 
-from immunize_core._findings import Edit, Finding, apply_edits
+from immunize_core._files import source_text
+from immunize_core._findings import Edit, Finding, Source, apply_edits
 from immunize_core._text import decode_text, encoding_of
 from immunize_core._workspace import Workspace
 from immunize_core._writer import Change
@@ -23,14 +24,24 @@ def plan_fixes(space: Workspace, findings: Iterable[Finding]) -> list[Change]:
         if finding.edits:
             by_path[finding.path].append(finding)
     changes = []
+    scanner = space.scanner([i.guard for i in space.immunities(_ids(by_path)) if i.guard])
     for path, found in by_path.items():
         before = space.writer.read(path) or b""
+        # An editor may have saved the file since the scan, and then the offsets are wrong.
+        now = {f.edits for f in scanner.scan(Source(path, source_text(before) or "")).findings}
+        if any(finding.edits not in now for finding in found):
+            space.warn(f"{path} changed during the check and was not rewritten; run it again")
+            continue
         after = _rewritten(before, found)
         if after is None:
             space.warn(f"{path} was not rewritten, as its encoding is mixed; mend it by hand")
         else:
             changes.append(Change(path, before, after))
     return changes
+
+
+def _ids(by_path: Mapping[str, list[Finding]]) -> list[str]:
+    return sorted({finding.pattern_id for found in by_path.values() for finding in found})
 
 
 def _rewritten(data: bytes, findings: list[Finding]) -> bytes | None:

@@ -17,7 +17,7 @@ def excludes(path: str, rules: Iterable[str]) -> bool:
     """Read `rules` as the lines of a .gitignore: a name matches at any depth, `!` takes it back."""
     excluded = False
     for rule in rules:
-        glob = rule.removeprefix("!").rstrip("/")
+        glob = rule.removeprefix("!").replace("\\", "/").rstrip("/")
         glob = glob.removeprefix("./").lstrip("/") if "/" in glob else f"**/{glob}"
         if _compiled(glob, "(?:/.*)?").fullmatch(path):
             excluded = not rule.startswith("!")

@@ -172,7 +172,9 @@ def parse_rows(text: str, path: str, width: int) -> list[tuple[str, ...]]:
     for number, line in enumerate(text.split("\n"), 1):
         line = line.strip()
         if line.startswith("# format "):
-            _check_format(path, int(line[9:]) if line[9:].isdecimal() else line[9:])
+            _check_format(
+                path, int(line[9:]) if line[9:].isdecimal() and len(line) < 20 else line[9:]
+            )
         elif line and not line.startswith("#"):
             rows.append(_row(line, width, f"{path}:{number}"))
     return rows
@@ -182,7 +184,9 @@ def _row(line: str, width: int, place: str) -> tuple[str, ...]:
     try:
         *fields, last = line.split(None, width - 1)
         if len(fields) == width - 1 and re.fullmatch(r"[0-9a-f]{16}|-", fields[0]):
-            return (*fields, json.loads(last) if last.startswith('"') else last)
+            path = json.loads(last) if last.startswith('"') else last
+            if b"\0" not in os.fsencode(path):
+                return (*fields, path)
     except ValueError:
         pass
     raise _damaged(place, "is not a valid entry")

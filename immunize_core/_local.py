@@ -6,9 +6,11 @@ import os
 from pathlib import Path
 
 from immunize_core._errors import ImmunizeError
-from immunize_core._root import LOCAL, STATE
+from immunize_core._root import IMMUNITIES, LOCAL, STATE
 
 _IGNORED = ("local/", "state.db*", "errors.log*", "hook_payloads/", "rejected/")
+# What we replace or delete without a recorded hash, so a link would aim that at the user's files.
+_NEVER_LINKED = (f"{LOCAL}/", f"{IMMUNITIES}/", f"{STATE}/removed/", f"{STATE}/.git")
 
 
 def contained(root: Path, path: str) -> Path:
@@ -18,7 +20,15 @@ def contained(root: Path, path: str) -> Path:
         raise ImmunizeError(f"{path} leads outside the project; replace the link with a real path")
     if any(part.lower().rstrip(". ") in (".git", "git~1") for part in real.relative_to(root).parts):
         raise ImmunizeError(f"{path} leads into .git; replace the link with a real path")
+    if path.startswith(_NEVER_LINKED) and real != Path(
+        os.path.realpath(root / STATE), *_tail(path)
+    ):
+        raise ImmunizeError(f"{path} leads through a link; replace the link with a real path")
     return real
+
+
+def _tail(path: str) -> list[str]:
+    return path.split("/")[1:]
 
 
 def prepare_local(root: Path, name: str = "") -> Path:
@@ -40,8 +50,6 @@ def unwritable(path: object, error: OSError) -> ImmunizeError:
 
 
 def _ignore_local_state(path: Path) -> None:
-    if path.name != ".gitignore":
-        raise ImmunizeError(f"{STATE}/.gitignore is a link to {path.name}; make it a real file")
     try:
         present = path.read_bytes()
     except FileNotFoundError:
@@ -51,7 +59,8 @@ def _ignore_local_state(path: Path) -> None:
         from immunize_core._text import decode_text
 
         text = decode_text(present).encode()
-    missing = [line for line in _IGNORED if line.encode() not in text.split()]
+    lines = {line.rstrip() for line in text.removeprefix(b"\xef\xbb\xbf").splitlines()}
+    missing = [line for line in _IGNORED if line.encode() not in lines]
     if not missing and text == present:
         return
     text += b"\n" * bool(text and not text.endswith(b"\n"))

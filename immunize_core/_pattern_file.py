@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+import os
 import re
+import warnings
 from pathlib import Path
 from typing import Any, Literal
 
@@ -117,6 +119,9 @@ def _from_schema_1(data: dict[str, Any], folder: Path) -> dict[str, Any]:
 
 def _read_text(path: Path) -> str:
     try:
+        # A clone could aim a link at a private file, for us to publish as guidance.
+        if path.is_symlink() and not _is_shared_file(path):
+            raise ImmunizeError(f"{path.name} is a link out of its collection; make it a real file")
         with path.open("rb") as file:
             data = file.read(_MAX_BYTES + 1)
     except OSError as error:
@@ -126,27 +131,47 @@ def _read_text(path: Path) -> str:
     return unix_lines(decode_text(data))
 
 
+def _is_shared_file(link: Path) -> bool:
+    """Installers link each file to one of the same name, and patterns may share a file."""
+    target = Path(os.path.realpath(link))
+    return target.name == link.name or target.is_relative_to(os.path.realpath(link.parent.parent))
+
+
 def _read_yaml(path: Path) -> dict[str, Any]:
     from ruamel.yaml import YAML
-    from ruamel.yaml.error import YAMLError
 
+    text = _read_text(path)
     try:
-        data = YAML(typ="safe", pure=True).load(_read_text(path))
-    except (YAMLError, ValueError, TypeError) as error:
+        with warnings.catch_warnings():  # ruamel would print them, as for a reused anchor.
+            warnings.simplefilter("ignore")
+            data = YAML(typ="safe", pure=True).load(text)
+    except RecursionError:
+        raise ImmunizeError("the YAML is nested too deeply; flatten it") from None
+    except Exception as error:  # A bad tag or directive raises KeyError, AssertionError and more.
         mark = getattr(error, "problem_mark", None)
         place = f" at line {mark.line + 1}" if mark else ""
         cause = getattr(error, "problem", None) or " ".join(str(error).split())
         raise ImmunizeError(f"invalid YAML{place}: {cause}") from None
-    except RecursionError:
-        raise ImmunizeError("the YAML is nested too deeply; flatten it") from None
     if not isinstance(data, dict):
         raise ImmunizeError("expected a mapping of keys to values")
     _check_size(data)
     try:
-        plain: dict[str, Any] = json.loads(json.dumps(data, default=str))
-    except TypeError:
-        raise ImmunizeError("a key is not plain text; put it in quotes") from None
+        plain: dict[str, Any] = json.loads(_without_surrogates(data))
+    except UnicodeError:
+        raise ImmunizeError("a \\u escape names half a character; mend it") from None
+    except (TypeError, ValueError):
+        raise ImmunizeError("a key or a number is not plain text; put it in quotes") from None
     return plain
+
+
+def _without_surrogates(data: object) -> bytes:
+    """JSON in which escaped pairs are joined. A lone half could never be written to a file."""
+    return (
+        json.dumps(data, default=str, ensure_ascii=False)
+        .encode("utf-16", "surrogatepass")
+        .decode("utf-16")
+        .encode()
+    )
 
 
 def _check_size(data: object) -> None:

@@ -55,7 +55,7 @@ _RULES: list[tuple[tuple[str, ...], str]] = [
         r"""(?P<secret>[^\n"'\\]{6,})""",
     ),
     (("bearer ", "basic "), r"\b(?:[Bb]earer|Basic) +(?P<secret>(?![a-z]+\b)[\w.~+/=-]{12,})"),
-    (("eyj",), r"\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"),
+    (("eyj",), r"\beyJ(?:(?![-_]eyJ)[\w-]){8,}\.[\w-]{8,}\.[\w-]*"),
     (
         ("sk-", "sk_", "rk_", "whsec_", "xox", "xapp-", "xai-", "pplx-", "key-", "sq0"),
         r"\b(?:sk-|[sr]k_(?:live|test)_|whsec_|xox[a-z]-|xapp-|xai-|pplx-|key-(?=\w{32})|sq0\w{3}-)"

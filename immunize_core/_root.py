@@ -12,15 +12,28 @@ IMMUNITIES = ".immunize/immunities"
 def find_root(start: str | os.PathLike[str]) -> str:
     """The nearest folder at or above `start` with `.immunize` or `.git`; else `start` itself."""
     first = folder = os.path.realpath(start)
+    stray = None
     while True:
         if os.path.lexists(os.path.join(folder, ".git")):
             return folder
         if os.path.isdir(os.path.join(folder, STATE)) and (folder == first or _may_own(folder)):
-            return folder
+            if not _is_stray(folder):
+                return folder
+            stray = stray or folder
         parent = os.path.dirname(folder)
         if parent == folder:
-            return first
+            return stray or first
         folder = parent
+
+
+def _is_stray(folder: str) -> bool:
+    """The older tool left a database wherever it ran, which must not hide the project above."""
+    try:
+        names = os.listdir(os.path.join(folder, STATE))
+    except OSError:
+        return False
+    leftovers = all(name.startswith(("state.db", "errors.log", "hook_payloads")) for name in names)
+    return bool(names) and leftovers and not os.path.isdir(f"{folder}/tests/immunized")
 
 
 def _may_own(folder: str) -> bool:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from immunize_core._findings import Source
 
+_MAX_MARKS = 20  # On one line.
 _MARK = r"(?i)immunize\s*:\s*ignore\s*\[([\w\s,-]+)\]"
-_STRING = r"""(["'`])(?:\\.|(?!\1)[^\\])*\1"""
+_STRING = r"""(?<!\\)(["'`])(?:\\.|(?!\1)[^\\])*\1"""
 
 
 class Suppression(NamedTuple):
@@ -24,7 +26,7 @@ def suppressions(source: Source) -> Iterator[Suppression]:
     if "mmunize" not in text and "MMUNIZE" not in text:
         return
     for number, line in enumerate(text.split("\n"), 1):
-        for mark in re.finditer(_MARK, line):
+        for mark in islice(re.finditer(_MARK, line), _MAX_MARKS):
             code = _code_before_comment(line[max(0, mark.start() - 2000) : mark.start()])
             if code is not None:
                 target = number if code.strip(" \t{") else number + 1

@@ -8,6 +8,7 @@ Version = tuple[int, ...]
 
 _CLAUSE = r"(===?|~=|!=|>=|<=|>|<|\^|~|=)?\s*v?(\d+(?:\.\d+)*)[\w.*+-]*"
 _ANY = 10**9
+_LONGEST = 500
 
 
 def at_least(requirement: str, version: str) -> bool | None:
@@ -15,7 +16,7 @@ def at_least(requirement: str, version: str) -> bool | None:
 
     Reads the ranges of pip, Poetry and npm.
     """
-    if re.search(r"[:/@]", requirement):
+    if len(requirement) > _LONGEST or re.search(r"[:/@]", requirement):
         return None
     wanted = _padded(_numbers(version))
     answers = {_answer(*_bounds(option), wanted) for option in requirement.split("||")}

@@ -33,7 +33,7 @@ def quoted(text: str) -> str:
 def inert(text: str) -> str:
     """Defuse what an assistant acts on as it loads a file: a command, or a file to import."""
     text = re.sub(r"!(?=`)", "! ", printable(text))
-    text = re.sub(r"(`{3,}|~{3,})[ \t]*!", r"\1", text)
+    text = re.sub(r"(```|~~~)[ \t]*!", r"\1", text)
     return re.sub(
         r"(?<![^\s(])@(?=[~./]|[\w-]+(?:/[\w.-]+)*\.(?:md|txt|json|env|pem|key)\b)", "(at)", text
     )

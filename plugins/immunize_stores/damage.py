@@ -11,6 +11,7 @@ from immunize_core import StoreError
 
 def aside_path(folder: Path, name: str) -> Path:
     """A new name in `local/damaged`, under the `.immunize` folder."""
+    refuse_link(folder / "local" / "damaged")
     (folder / "local" / "damaged").mkdir(parents=True, exist_ok=True)
     stamp = time.strftime("%Y%m%dT%H%M%SZ", time.gmtime())
     return folder / "local" / "damaged" / f"{name}.{stamp}-{os.urandom(3).hex()}"

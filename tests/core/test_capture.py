@@ -209,4 +209,5 @@ def test_an_error_with_no_line_is_pinned_by_the_string_that_it_repeats(message, 
         for code in ('"./lib/util"', '"./lib/u"', '"*"', '"/x/*"')
     ]
     error = Diagnostic(language="javascript", kind="Error", message=message)
-    assert [finding.code for finding in _crash.crashed(error, findings)] == [crashed]
+    found = _crash.crashed(error, findings, lambda path: None, first=False)
+    assert [finding.code for finding in found] == [crashed]
