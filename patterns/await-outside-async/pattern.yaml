@@ -4,7 +4,6 @@ version: 1
 description: await is used in a function that is not async.
 languages: [javascript, typescript]
 level: error
-no_semgrep: Semgrep cannot ask for the nearest enclosing function, and a plain callback in an async one is the usual case.
 match:
   rules:
     - message: "await is only valid in async function|Unexpected reserved word 'await'|Can ?not use (keyword )?.await. outside"
@@ -15,8 +14,12 @@ match:
     - message: 'Top-level await is (currently )?not supported with the "(cjs|iife)"'
       literals: [Top-level await]
     - kind: SyntaxError
-      message: '^(Unexpected (reserved word|identifier)|missing \) after argument list)'
+      message: '^Unexpected (reserved word|identifier)'
       code: '\bawait\b'
+      literals: [await]
+    - kind: SyntaxError
+      message: '^[Mm]issing [)}] '
+      text: '(?m)\bawait\b.*\n\s*\^{5,6}$'  # The carets are as wide as the word.
       literals: [await]
     - kind: SyntaxError
       message: ^Unexpected reserved word$

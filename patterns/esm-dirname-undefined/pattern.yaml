@@ -4,11 +4,16 @@ version: 1
 description: An ES module uses __dirname or __filename, which only CommonJS has.
 languages: [javascript, typescript]
 level: error
-no_semgrep: Whether a file is an ES module depends on package.json, which semgrep does not read.
+no_semgrep: The same .js or .ts file is right or wrong by the `type` in package.json, and a semgrep rule sees one file.
 match:
   rules:
-    - message: '^(ReferenceError: )?__(dir|file)name is not defined'
+    - message: '(^|[(\[ ])__(dir|file)name is not defined'
       literals: [__dirname is not, __filename is not]
+      confidence: 0.95
+    # With a top-level await in the file, some versions of Node blame require() for any such name.
+    - message: ^Cannot determine intended module format
+      text: "both '?__(dir|file)name|__(dir|file)name.*\\n\\s*\\^"
+      literals: [intended module format]
       confidence: 0.95
 guard:
   detector: ast-grep

@@ -4,7 +4,7 @@ version: 1
 description: A relative import in an ES module names no file extension, or names a folder.
 languages: [javascript, typescript]
 level: error
-no_semgrep: The guard reads package.json, tsconfig.json and the imported folder, which semgrep cannot do.
+no_semgrep: The same import is right or wrong by package.json and tsconfig.json, and a semgrep rule sees one file.
 match:
   rules:
     - message: "Cannot find module '(?![^']*\\.(?:[cm]?[jt]sx?|json|node|wasm|s?css|vue|svelte)')(?:[/.]|\\w:|file:)[^']*' imported from"

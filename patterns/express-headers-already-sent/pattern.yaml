@@ -4,12 +4,11 @@ version: 1
 description: A handler goes on after it has answered, and answers again.
 languages: [javascript, typescript]
 level: warning
-no_semgrep: The guard follows control flow between two answers and rules out branches that exclude each other.
 match:
   rules:
     - message: "Can(not|'t) \\w+ headers after they are sent"
       literals: [headers after they are sent]
-    - text: "(?m)^[+\\s]*\\W?code\\W{2,4}ERR_HTTP_HEADERS_SENT"
+    - text: "(?m)^([+\\s]*\\W?code\\W{2,4})?ERR_HTTP_HEADERS_SENT"
       literals: [ERR_HTTP_HEADERS_SENT]
       confidence: 0.8
 guard:

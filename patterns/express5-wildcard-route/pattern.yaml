@@ -39,7 +39,10 @@ guard:
           not: {resolves: '^(?!\.|(app|router|server)$).*'}
         any:
           - arguments: {"-1": {definition: {fields: {parameters: {regex: '^\(\s*_?\w*[^,]*,\s*_?res(ponse)?\b'}}}}}
-          - {depends_on: express, receiver: {regex: '(?i)(app|router)$'}}
+          - receiver: {regex: '(?i)(app|router)$'}
+            any:
+              - depends_on: express
+              - not: {any: [{depends_on: "*"}, {in_file: {kind: string, regex: '^.@?(hono|fastify|koa|elysia|itty|h3|polka|restify)'}}, {in_file: {kind: formal_parameters, regex: '^\(\s*(c|ctx|context)\b|\breply\b'}}]}
       report: PATH
       message: *rewrite
 proof:

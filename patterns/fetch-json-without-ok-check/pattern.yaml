@@ -6,7 +6,7 @@ languages: [javascript, typescript]
 level: warning
 match:
   rules:
-    - message: &not-json 'is not valid JSON|Unexpected end of JSON input|in JSON at position|after JSON at position|JSON\.parse: unexpected|JSON Parse error'
+    - message: &not-json 'is not valid JSON|Unexpected token \S{3}, "|Unexpected end of JSON input|in JSON at position|after JSON at position|JSON\.parse: unexpected|JSON Parse error'
       text: 'undici|parseJSONFromBytes|[Rr]esponse\.json|node-fetch'
       literals: [JSON]
     - message: "Failed to execute 'json' on 'Response'|invalid json response body at"
@@ -14,21 +14,35 @@ match:
     - message: *not-json
       code: '\.json\(\)'
       literals: [JSON]
-    - message: 'Unexpected token .{1,4} "(?i:<!doctype|<html|<h1|<head|Unauthorized|Forbidden|Not Found|Internal S|Bad Gatewa|Bad Reques|Too many r|Service Un)|Unexpected token < in JSON at position 0'
-      unless: 'readFile|Module\._extensions|\.json: |body-parser|(?m:^.*[(=] ?JSON\.parse\(\w)'
-      literals: [JSON]
+    - message: 'Unexpected token .{1,4} "(?i:$|<!doctype|<\?xml|<html|<h1|<head|Unauthorized|Forbidden|Not Found|Internal S|Bad Gatewa|Bad Reques|Too many r|Service Un)|Unexpected token < in JSON at position 0|JSON Parse error: Unrecognized token .<'
+      unless: 'readFile|Module\._extensions|\.json: |body-parser|at (Object\.)?parse \(|(?m:^.*[(=] ?JSON\.parse\(\w)'
+      literals: [JSON, Unexpected token]
       confidence: 0.8
     - kind: SyntaxError
       message: '^Unexpected end of JSON input'
-      unless: 'JSON\.parse|(?m:^\s*(at|❯) )'  # A browser's Response.json() leaves no stack.
+      unless: 'JSON\.parse|\.json\b(?!\()|(?m:^\s*(at|❯) )'  # A browser's Response.json() leaves no stack.
       literals: [Unexpected end of JSON input]
       confidence: 0.75
 guard:
   detector: ast-grep
   needs: [[fetch, .json]]
+  latent_if: {path: '(^|/)(__tests__|tests?|e2e)/|[.-](test|spec)\.'}
   utils:
     fetched:
-      resolves: '^(fetch|(node|cross|isomorphic)-(un)?fetch(\.fetch)?|undici\.fetch)\(\)'
+      any:
+        - resolves: '^(fetch|(node|cross|isomorphic)-(un)?fetch(\.fetch)?|undici\.fetch)\(\)'
+        - bare:
+            kind: call_expression
+            fields:
+              function:
+                any:
+                  - {regex: ^fetch$, declaration: {fields: {parameters: {regex: '^\(\{'}}}}  # Handed in by a framework.
+                  - definition: {fields: {body: {any: [&direct {bare: {calls: fetch}}, {not: {regex: '\b(if|throw)\b'}, has: {kind: return_statement, has: *direct}}]}}}
+        - kind: identifier
+          declaration:
+            passed_to:
+              called: map
+              receiver: {value: {bare: {calls: Promise.all, regex: '=>\s*fetch\(', not: {regex: '\.then\b'}}}, as: ALL, not: {guarded: {is: ALL}}}
     status:
       any:
         - {kind: member_expression, regex: '\.(ok|status|statusText|headers)$', fields: {object: {is: RES}}}
@@ -41,7 +55,7 @@ guard:
       match:
         kind: call_expression
         called: json
-        not: {any: [{arguments: {"0": {}}}, {path: '(^|/)(__tests__|tests?|e2e)/|[.-](test|spec)\.'}]}
+        not: {arguments: {"0": {}}}
         receiver:
           any: [{matches: fetched}, {value: {matches: fetched}}]
           as: RES

@@ -10,6 +10,8 @@ match:
     - text: "credentials mode (of the request )?is \\W{1,6}include|when the credentials flag is true"
       message: 'CORS|Access-Control-Allow|^$|[Ee]xpect'
       literals: [credentials mode, credentials flag]
+    - text: 'Access to \w+ at .+ has been blocked by CORS policy: .*credentials mode'
+      literals: [credentials mode]
     - message: "Credential is not supported if the CORS header|expected .true. in CORS header .Access-Control-Allow-Credentials"
       literals: [CORS header]
     - message: 'Cannot use wildcard in Access-Control-Allow-Origin when credentials|Access-Control-Allow-Credentials is not .?.true'

@@ -4,10 +4,9 @@ version: 1
 description: A property is read from a value that may be undefined or null.
 languages: [javascript, typescript]
 level: warning
-no_semgrep: The guard weighs every condition on the way to the read, and whether it runs during a render.
 match:
   rules:
-    - message: "^(Uncaught )?(TypeError: )?Cannot ((read|set) propert(ies|y '.*') of (undefined|null)|destructure (property )?.* (as it is|of) '?(undefined|null))"
+    - message: "(^|[(\\[ ])Cannot ((read|set) propert(ies|y '.*') of (undefined|null)|destructure (property )?.* (as it is|of|from) '?(undefined|null))"
       unless: "of null \\(reading 'use[A-Z]\\w*'\\)"
       literals: [Cannot read propert, Cannot set propert, Cannot destructure]
       confidence: 0.8
@@ -18,25 +17,42 @@ match:
 guard:
   detector: ast-grep
   utils:
-    outside-input:  # A key that comes from the list itself, as in most UI code, is always found.
+    # A lookup in an object's own state, or of a text that the program made, is always found.
+    argument:
       kind: identifier
+      declaration:
+        kind: [function_declaration, arrow_function, function_expression]
+        component: false
+        not: {any: [{function: {}}, {inside: {kind: [pair, arguments, field_definition, public_field_definition]}}]}
+    from-the-user:
+      kind: [identifier, property_identifier]
       any:
-        - regex: ^(req|request|params|query|argv)$
+        - regex: ^(req|request|params|query|argv|env)$
         - declaration: {kind: variable_declarator, regex: '\b(req|request|params|query|argv|useParams)\b'}
-        - declaration:
-            kind: [function_declaration, arrow_function, function_expression, method_definition]
-            component: false
-            not: {function: {}}
+    outside-input:
+      any:
+        - matches: argument
+        - matches: from-the-user
+        - {kind: [member_expression, subscript_expression], has: {stopBy: end, matches: from-the-user}}
+        - {called: [trim, toLowerCase, toUpperCase], receiver: {matches: outside-input}}
     search:
       kind: call_expression
       any:
+        - {called: [find, findLast], arguments: {"0": {any: [{definition: {}}, {regex: '^(is|has|by)[A-Z]\w*$'}]}}}
+        - {called: match, arguments: {"0": {resolves: RegExp(), matches_empty: false}}}
+        - {called: exec, receiver: {resolves: RegExp(), matches_empty: false}}
+    may-miss:
+      any:
         - called: [find, findLast]
-          arguments: {"0": {any: [{definition: {has: {stopBy: end, matches: outside-input}}}, {regex: '^(is|has|by)[A-Z]\w*$'}]}}
           not: {receiver: {regex: '^[A-Z_]+$'}}
-        - called: match
-          arguments: {"0": {resolves: RegExp(), matches_empty: false}}
-        - called: exec
-          receiver: {resolves: RegExp(), matches_empty: false}
+          any:
+            - arguments: {"0": {definition: {has: {stopBy: end, matches: from-the-user}}}}
+            - receiver: {kind: identifier}
+              arguments: {"0": {definition: {has: {stopBy: end, matches: argument, not: {inside: {kind: member_expression}}}}}}
+            - receiver: {kind: identifier, any: [{matches: argument}, {not: {function: {}}, value: {kind: array}}]}
+              arguments: {"0": {any: [{regex: '^(is|has|by)[A-Z]\w*$'}, {definition: {regex: '===?\s*["''\d]'}}]}}
+        - {called: match, receiver: {matches: outside-input}}
+        - {called: exec, arguments: {"0": {matches: outside-input}}}
     read:
       any:
         - kind: [member_expression, subscript_expression]
@@ -55,7 +71,6 @@ guard:
               fields:
                 condition: {has: {stopBy: end, is: VALUE}}
                 consequence: {has: {stopBy: end, kind: arguments}, not: {regex: '\b(console|log\w*|res)\.'}}
-          - path: '(^|/)(__tests__|tests?|spec)/|[.-](test|spec)\.'
     searched-before:
       any:
         - {called: match, receiver: {as: TEXT}, guarded: {kind: member_expression, fields: {object: {is: TEXT}}}}
@@ -71,6 +86,10 @@ guard:
             any: [{kind: call_expression}, {declaration: {kind: variable_declarator}}]
             value: {matches: search, not: {any: [{matches: searched-before}, {inside: {kind: [non_null_expression, as_expression]}}]}}
         all: [{matches: unchecked}]
+      latent_if:
+        any:
+          - path: '(^|/)(__tests__|tests?|spec)/|[.-](test|spec)\.'
+          - not: {where: {VALUE: {value: {matches: may-miss}}}}
       message: "`$VALUE` is undefined or null when nothing matches. Check it first, or read it with `?.`."
     - screen: 'useState(<.*>)?\((null|undefined)?\)'
       match:

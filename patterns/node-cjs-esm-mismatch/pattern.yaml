@@ -4,11 +4,11 @@ version: 1
 description: CommonJS and ES module syntax are mixed up.
 languages: [javascript, typescript]
 level: error
-no_semgrep: Whether a file is an ES module depends on package.json, which semgrep does not read.
+no_semgrep: The same .js file is right or wrong by the `type` and the tools in package.json, and a semgrep rule sees one file.
 match:
   rules:
-    - message: '^(require|module|exports) is not defined in ES module scope'
-      literals: [ES module scope]
+    - message: '\b(require|module|exports) is not defined in ES module scope|Cannot determine intended module format'
+      literals: [ES module scope, intended module format]
     - kind: ReferenceError
       message: '^(require|module|exports) is not defined'
       literals: [is not defined]
@@ -32,15 +32,15 @@ guard:
       any:
         - kind: call_expression
           fields: {function: {regex: '^require(\.resolve)?$', root: {global: true}}}
-        - kind: member_expression
-          regex: '^(module\.exports|exports\.[\w$]+|require\.(main|cache))$'
+        - kind: [member_expression, subscript_expression]
+          regex: '^(module\.exports|exports(\.[\w$]+|\[[^]]+\])|require\.(main|cache))$'
           root: {global: true}
       not:
         any:
           - guarded: {kind: unary_expression, regex: '^typeof\W+(require|module|exports|process|window|Deno|Bun)\b'}
           - inside: {kind: unary_expression, regex: ^typeof}
           - caught: true
-            inside: {stopBy: end, kind: try_statement, fields: {handler: {not: {regex: '\b(throw|exit)\b'}}}}
+            inside: {stopBy: end, kind: try_statement, fields: {handler: {not: {regex: '\b(throw|exit|console\.error)\b'}}}}
           - in_file: {kind: assignment_expression, regex: '^(global|globalThis)\.(require|module|exports)\b'}
           - inside: {stopBy: end, passed_to: {called: [evaluate, executeJavaScript, hoisted, mock]}}
     module-syntax:

@@ -4,7 +4,6 @@ version: 1
 description: A promise is left with nothing to handle its rejection.
 languages: [javascript, typescript]
 level: warning
-no_semgrep: The guard reads a called function's body to learn whether it can reject.
 match:
   rules:
     - kind: 'Unhandled(Promise)?Rejection(Warning)?'
@@ -16,60 +15,107 @@ match:
       literals: [ERR_UNHANDLED_REJECTION]
 guard:
   detector: ast-grep
-  needs: [async, .then, fetch, promises, axios]
+  needs: [async, .then, fetch, promises, axios, Promise]
+  latent_if: {path: '(^|/)(__tests__|tests?)/|[.-](test|spec|stories)\.'}  # There a rejection is how an assertion reports.
   utils:
     handles:
       kind: call_expression
       any:
         - called: catch
         - {called: then, arguments: {"1": {}}}
-        - {called: [then, finally], receiver: {matches: handles}, not: {arguments: {"0": {regex: '\bthrow\b'}}}}
-    never-rejects:
+        - {called: [then, finally], receiver: {matches: handles}, not: {arguments: {"0": {definition: {matches: can-reject}}}}}
+    known-to-reject:
+      any:
+        - calls:
+            - '^fetch|node-fetch|axios(\.create\(\))?(\.(get|post|put|patch|delete|request))?'
+            - '^(fs|dns|stream)[./]promises\.\w+|Promise\.reject'
+        - kind: new_expression
+          calls: Promise
+          arguments: {"0": {regex: '(?s)^[^{(]*\([^,()]+,\s*(\w+).*\b\1\b'}}
+    # Many promises never reject, so a warning needs a sign that this one can.
+    rejects:
       bare:
-        any:
-          - matches: handles
-          - called: '^(sleep|delay|wait|pause|tick|nextTick|nextFrame|setTimeout|setImmediate|allSettled|whenReady|whenDefined)'
-          - calls: Promise.resolve
-          - {calls: Promise, arguments: {"0": {not: {regex: '\brej'}}}}
-          - kind: call_expression
-            fields: {function: {definition: {async: true, not: {has: {stopBy: function, any: [{kind: await_expression}, {kind: throw_statement}, {kind: return_statement, has: {kind: call_expression}}], caught: false}}}}}
+        value:
+          kind: [call_expression, new_expression]
+          not: {any: [{matches: handles}, {root: {regex: ^cy$}}]}
+          any:
+            - matches: known-to-reject
+            - {regex: '^import\s*\([^)]*\)$', not: {regex: '\(.(node:\w+|fs|path|os|url|util|crypto)\b'}}
+            - called: [then, finally]
+              any: [{receiver: {matches: rejects}}, {arguments: {"0": {definition: {matches: can-reject}}}}]
+            - calls: '^Promise\.(all|any|race)'
+              arguments:
+                "0":
+                  value:
+                    any:
+                      - {kind: array, has: {matches: rejects}}
+                      - {called: map, arguments: {"0": {any: [{matches: seen-to-reject}, {matches: out-of-sight}]}}}
+            - fields: {function: {matches: seen-to-reject}}
+            - fields: {function: {not: {any: [{definition: {}}, {exported: {}}]}}}
+              not: {called: '^(?i:then|finally|sleep|delay|wait|pause|\w*tick|nextFrame|set(Timeout|Immediate)|when).*'}
+              matches: does-io
+    seen-to-reject:
+      any: [{definition: {matches: can-reject}}, {exported: {matches: can-reject}}]
+    out-of-sight:
+      any: [{unresolved: true}, {global: true}]
+    does-io:  # Its body cannot be read: it is handed in, or its name must tell.
+      any:
+        - fields: {function: {matches: out-of-sight}}
+        - receiver: {kind: identifier, declaration: {any: [{kind: function_declaration, not: {function: {}}}, {passed_to: {called: forEach}}]}}
+        - called: '^(fetch|load|save|query|connect|read|write|send|request|post|put|insert|upsert|upload|download|publish|exec(ute)?|json|find(One|Many|By|All|Unique|First))([A-Z]\w*)?'
+        - receiver: {regex: '(\b((db|prisma|api)(\.\w+)?|database|http|client|pool|redis|collection|repo(sitory)?|conn(ection)?)|[a-z](Api|Repo(sitory)?))$'}
+        - {receiver: {regex: '[sS]ervice$'}, called: '^(list|create|update|delete|remove)([A-Z]\w*)?'}
+        - calls: '^(fs-extra|(fast-)?glob|globby|execa|got|ky|superagent|undici|pg|mysql2|mongodb|mongoose|i?o?redis|knex|nodemailer|stripe|openai|@aws-sdk/|puppeteer|sharp|bcrypt|util\.promisify)\b.*'
+          not: {regex: '\breject:\s*false'}
     can-reject:
+      any:
+        - fields: {body: {matches: rejects}}
+        - has:
+            stopBy: function
+            any:
+              - {kind: throw_statement, caught: false}
+              - {kind: await_expression, caught: false, matches: rejects}
+              - {kind: return_statement, has: {not: {kind: await_expression}, matches: rejects}}
+      # Whoever caught errors in a function has mostly left only safe work outside the `try`.
+      not:
+        has: {stopBy: function, kind: catch_clause, not: {fields: {body: {has: {kind: throw_statement}}}}}
+        not:
+          has:
+            stopBy: function
+            any: [{kind: await_expression, caught: false}, {kind: return_statement, not: {regex: \bawait\b}}]
+            has: {any: [{matches: known-to-reject}, {fields: {function: {matches: out-of-sight}}}], matches: rejects}
+    async-can-reject:
       async: true
-      has:
-        stopBy: function
-        any:
-          - {kind: throw_statement, caught: false}
-          - {kind: await_expression, caught: false, not: {matches: never-rejects}}
-          - kind: return_statement
-            has: {kind: call_expression, not: {any: [{matches: never-rejects}, {root: {regex: '^([A-Z]|console$|res$|set[A-Z])', not: {regex: ^Promise$}}}]}}
-            not: {inside: {stopBy: function, kind: catch_clause}}
-    unhandled-chain:
-      kind: call_expression
-      called: [then, finally]
-      not: {matches: handles}
-      receiver:
-        any:
-          - matches: unhandled-chain
-          - value:
-              kind: [call_expression, new_expression]
-              not: {any: [{called: [then, finally]}, {matches: never-rejects, not: {called: catch}}, {root: {regex: ^cy$}}]}
+      matches: can-reject
+    promise:
+      any:
+        - matches: known-to-reject
+        - {kind: call_expression, called: [then, finally], matches: rejects}
     floating:
       inside: {kind: expression_statement}
-      not:
-        any:
-          - waived: floating|catch-or-return
-          - in_file: {kind: string, regex: '(?i)^.unhandledRejection.$'}
-          - path: '[.-](test|spec|stories)\.'  # There a rejection is how an assertion reports.
+      not: {matches: tolerated}
+    tolerated:
+      any:
+        - waived: floating|catch-or-return|misused-promises
+        - in_file: {kind: string, regex: '(?i)^.unhandledRejection.$'}
   rules:
     - at: ['\.then', '\.finally']
       needs: [.then, .finally]
-      match: {kind: call_expression, all: [{inside: {kind: expression_statement}}, {matches: unhandled-chain}, {matches: floating}]}
-      message: Nothing handles this chain's rejection. End it with `.catch(...)`, or `await` or return it.
-    - needs: async
       match:
         kind: call_expression
+        called: [then, finally]
+        all: [{matches: floating}, {matches: rejects}]
+      message: Nothing handles this chain's rejection. End it with `.catch(...)`, or `await` or return it.
+    - match:
+        kind: call_expression
         inside: {kind: expression_statement}
-        fields: {function: {definition: {matches: can-reject, as: FUNCTION}}}
+        fields:
+          function:
+            definition:
+              any:
+                - matches: async-can-reject
+                - fields: {body: {any: [{matches: promise}, {has: {kind: return_statement, has: {matches: promise}}}]}}
+              as: FUNCTION
         matches: floating
       crash_at: FUNCTION
       message: &dropped >-
@@ -79,20 +125,18 @@ guard:
       match:
         kind: call_expression
         inside: {kind: expression_statement}
-        calls:
-          - '^fetch|node-fetch|axios(\.create\(\))?(\.(get|post|put|patch|delete|request))?'
-          - '^fs[./]promises\.\w+|Promise\.(all|any|race|reject)'
+        any: [{matches: known-to-reject}, {calls: Promise.*, matches: rejects}]
         matches: floating
       message: *dropped
     - needs: async
       match:
-        kind: call_expression
+        kind: [call_expression, new_expression]
         any:
-          - called: [forEach, setTimeout, setInterval, setImmediate]
-          - {called: map, inside: {kind: expression_statement}}
-        arguments: {"0": {definition: {matches: can-reject, as: FUNCTION}}}
-        not: {in_file: {kind: string, regex: '(?i)^.unhandledRejection.$'}}
-        fields: {function: {as: CALLER}}
+          - {called: [forEach, setTimeout, setInterval, setImmediate, Promise], arguments: &callback {"0": &drops {definition: {matches: async-can-reject, as: FUNCTION}}}}
+          - {called: map, inside: {kind: expression_statement}, arguments: *callback}
+          - {called: ["on", once], arguments: {"0": {kind: string}, "1": *drops}}
+        not: {matches: tolerated}
+        has: {nthChild: 1, as: CALLER}
       report: CALLER
       crash_at: FUNCTION
       message: >-

@@ -4,7 +4,6 @@ version: 1
 description: A hook is called under a condition, in a loop or after an early return.
 languages: [javascript, typescript]
 level: warning
-no_semgrep: The guard must tell components from other functions and find each early return that belongs to them.
 match:
   rules:
     - message: 'Rendered (more|fewer) hooks than|change in the order of Hooks|Minified React error #3[01]0\b'

@@ -4,7 +4,6 @@ version: 1
 description: A hook's dependency list leaves out a value that its callback reads.
 languages: [javascript, typescript]
 level: warning
-no_semgrep: The guard compares the variables that a callback captures with a list, which semgrep cannot do.
 match:
   rules:
     - message: 'React Hook .{1,60} has (a )?missing dependenc|This hook does not specify (all of )?its dependenc'

@@ -4,7 +4,6 @@ version: 1
 description: A component sets state while it renders.
 languages: [javascript, typescript]
 level: warning
-no_semgrep: The guard follows local calls to learn whether a setter runs in every render, which semgrep cannot do.
 match:
   rules:
     - message: 'Too many re-renders|Minified React error #301\b'

@@ -4,10 +4,10 @@ version: 1
 description: A browser global is used in code that also runs on the server.
 languages: [javascript, typescript]
 level: warning
-no_semgrep: The guard reads package.json to learn whether a server renders the file, which semgrep cannot do.
+no_semgrep: The same component is right or wrong by the framework in package.json, and a semgrep rule sees one file.
 match:
   rules:
-    - message: '^(ReferenceError: )?(window|document|localStorage|sessionStorage|navigator|self|matchMedia|HTMLElement|customElements) is not defined'
+    - message: '(^|[(\[ ])(window|document|localStorage|sessionStorage|navigator|self|matchMedia|HTMLElement|customElements) is not defined(?! [a-z])'
       literals: [is not defined]
     - message: '^(location|history) is not defined'
       code: '\b(location\.(href|pathname|search|origin|host|hash|reload)|history\.\w+State)'
@@ -55,7 +55,7 @@ guard:
             - depends_on: react  # An application with nothing that builds for the browser.
               not:
                 any:
-                  - manifest_has: peerDependencies
+                  - manifest_has: [peerDependencies, files, types, typings]
                   - depends_on: [vite, react-scripts, parcel, webpack, electron, expo, react-native, "@rsbuild/core"]
   rules:
     - at: &globals [window, document, Storage, navigator, location, history, matchMedia]

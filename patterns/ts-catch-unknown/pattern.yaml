@@ -6,7 +6,7 @@ languages: [typescript]
 level: warning
 match:
   rules:
-    - message: "^'(e|ex|exc|err\\d?|error\\d?|exception|cause|failure|caught|thrown|reason|_e(rr(or)?)?|\\w+(Err|Error|Exception))' is of type 'unknown'"
+    - message: "^'(e|ex|exc|err\\d?|error\\d?|exception|cause|failure|problem|caught|thrown|reason|_e(rr(or)?)?|\\w+(Err|Error|Exception))' is of type 'unknown'"
       literals: [is of type 'unknown']
     - message: "is of type 'unknown'|does not exist on type 'unknown'"
       code: '\bcatch\s*\(\s*([\w$]+)[^)]*\).*\b\1\b'
@@ -19,7 +19,8 @@ match:
       literals: ["'unknown'", "'{}'"]
       confidence: 0.8
     - message: "is of type 'unknown'"
-      code: '\.(message|stack)\b'
+      code: '\.(message|stack|errno)\b|\.code\s*[!=]=='
+      unless: "'(body|data|payload|json|res|response|result|value|event|input|msg|message|parsed|raw|item)' is of"
       literals: [is of type 'unknown']
       confidence: 0.8
     - message: "^(Argument of type|Type) 'unknown' is not assignable to (parameter of )?type '\\w*Error\\b"
@@ -29,13 +30,16 @@ match:
       literals: [Catch clause variable]
 guard:
   detector: ast-grep
-  screen: 'catch\s*\((?![\w$]+\s*:\s*any\b|\(|[\w$]+\s*=>)'
+  screen: 'catch\s*\((?![\w$]+\s*:\s*any\b|\((?![\w$]+\s*:\s*unknown)|[\w$]+\s*=>)'
   utils:
     caught-value:
       kind: identifier
-      declaration: {kind: catch_clause, not: {fields: {type: {not: {regex: '^:\s*unknown$'}}}}}
+      declaration:
+        any:
+          - {kind: catch_clause, not: {fields: {type: {not: {regex: '^:\s*unknown$'}}}}}
+          - {passed_to: {called: catch}, fields: {parameters: {regex: ':\s*unknown\)$'}}}
+          - {kind: variable_declarator, regex: '^[\w$]+\s*=\s*[\w$]+$', fields: {value: {matches: caught-value, as: ORIGINAL, not: {guarded: {is: ORIGINAL}}}}}
       reassigned: false
-      as: ERROR
     narrowing:
       any:
         - {kind: binary_expression, regex: '\binstanceof\b', fields: {left: {is: ERROR}}}
@@ -51,8 +55,8 @@ guard:
         - {kind: binary_expression, regex: '&&', has: {stopBy: end, kind: unary_expression, regex: '^!', has: {matches: narrowing}}}
     unnarrowed:
       any:
-        - {kind: [member_expression, subscript_expression], fields: {object: {matches: caught-value}}}
-        - {kind: variable_declarator, fields: {name: {kind: object_pattern}, value: {matches: caught-value}}}
+        - {kind: [member_expression, subscript_expression], fields: {object: {matches: caught-value, as: ERROR}}}
+        - {kind: variable_declarator, fields: {name: {kind: object_pattern}, value: {matches: caught-value, as: ERROR}}}
         - {kind: object_pattern, inside: {kind: catch_clause, field: parameter, not: {fields: {type: {}}}}, as: ERROR}
       not:
         any:
@@ -64,7 +68,7 @@ guard:
     - match:
         matches: unnarrowed
         any:
-          - not: {tsconfig: {}}
+          - not: {any: [{tsconfig: {}}, {manifest_has: [files, types, typings]}]}  # A library's tsconfig.json is elsewhere.
           - tsconfig: {strict: "true"}
           - tsconfig: {strict: unset, extends: ["@tsconfig/*", "*strict*"]}
           - tsconfig: {useUnknownInCatchVariables: "true"}
@@ -78,7 +82,7 @@ guard:
       message: *narrow
     - match:
         kind: catch_clause
-        fields: {type: {not: {regex: '^:\s*(any|unknown)$'}, regex: 'Error\b|Exception\b', as: TYPE}}
+        fields: {type: {not: {regex: '\b(any|unknown)\b'}, regex: 'Error\b|Exception\b', as: TYPE}}
       report: TYPE
       message: A catch variable can only be `unknown` or `any`. Drop the annotation and narrow with `instanceof`.
 proof:

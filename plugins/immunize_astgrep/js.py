@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
 _EXPECT_FAILURE = ("rejects", "throws", "throwsAsync")
+_MAX_IMPORTED = 20
 
 
 class Script(Document):
@@ -31,6 +32,21 @@ class Script(Document):
     @cached_property
     def package(self) -> Package:
         return Package(self.path, self.facts)
+
+    @cached_property
+    def _imported(self) -> dict[str, Script]:
+        return {self.path: self}
+
+    def imported(self, specifier: str) -> Script | None:
+        """The project file that a relative specifier names."""
+        path = self.package.located(specifier)
+        if path and path not in self._imported and len(self._imported) < _MAX_IMPORTED:
+            other = self._imported[path] = Script(
+                path, self.facts.read_text(path) or "", self.facts
+            )
+            # Shared, so that files which import each other end a recursive test.
+            other._imported, other.open_tests = self._imported, self.open_tests
+        return self._imported.get(path or "")
 
     def binding(self, node: SgNode) -> Binding | None:
         node = js.unwrap(node)

@@ -121,4 +121,6 @@ def matches_empty(regex: SgNode) -> bool:
     source, before = re.sub(r"\(\?(:|<\w+>)", "(", source).strip("^$"), None
     while source != before:
         before, source = source, re.sub(r"([^()|]|\([^()]*\))[*?]\??|\(\)", "", source)
-    return "" in re.sub(r"\([^()]*\)", "x", source).replace("^", "").split("|")
+        if source == before:  # What is left of the innermost groups must match something.
+            source = re.sub(r"\([^()]*\)", "x", source)
+    return "" in source.replace("^", "").split("|")

@@ -6,10 +6,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from immunize_astgrep import js_flow, js_react
+from immunize_astgrep import js_flow, js_modules, js_react
 from immunize_astgrep import js_syntax as js
 from immunize_astgrep.document import parts
 from immunize_astgrep.js_names import matches_empty, string
+from immunize_astgrep.js_project import ALIASES
 from immunize_astgrep.predicates import first, some
 from immunize_astgrep.spec import Captures, Predicate, Spec, Test, flag
 from immunize_core import printable
@@ -90,6 +91,24 @@ def _declarations(doc: Script, node: SgNode) -> list[SgNode]:
     if binding is None:
         return []
     return [binding.scope if binding.kind in ("parameter", "catch") else binding.declaration]
+
+
+def _exported(spec: Spec) -> Test:
+    test = spec.test()
+
+    def holds(doc: Script, node: SgNode, found: Captures) -> Captures | None:
+        there = js_modules.exported(doc, node)
+        # Nodes of another file cannot be reported or rewritten here, so they are not captured.
+        return found if there and test(*there, found) is not None else None
+
+    return holds
+
+
+def _is_unresolved(doc: Script, node: SgNode) -> bool:
+    source = js_modules.import_of(doc, node)
+    if source is None or not source.specifier.startswith((".", *ALIASES)):
+        return False
+    return doc.package.located(source.specifier) is None
 
 
 def _is_global(doc: Script, node: SgNode) -> bool:
@@ -225,6 +244,8 @@ PREDICATES: dict[str, Predicate] = {
     "global": flag(_is_global),
     "declaration": _related(_declarations),
     "definition": _related(lambda doc, node: [doc.scopes.function(node)]),
+    "exported": _exported,
+    "unresolved": flag(_is_unresolved),
     "reassigned": flag(_is_reassigned),
     "is": _same_variable,
     "guarded": _related(_tested),

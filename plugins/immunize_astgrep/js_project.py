@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from immunize_core import ProjectFacts
 
+ALIASES = ("@/", "~/")
+"""By convention, these stand for a package's src folder or its root."""
 _FRONT_END = frozenset({
     "@angular/core", "@docusaurus/core", "@react-router/dev", "@remix-run/dev", "@rsbuild/core",
     "@sveltejs/kit", "@tanstack/react-start", "@vue/cli-service", "astro", "electron-vite", "expo",
@@ -35,8 +37,9 @@ _JSON_EXTRAS = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/|,(?=\s*[}\]])
 _EMITTED = {".ts": ".js", ".tsx": ".js", ".mts": ".mjs", ".cts": ".cjs"}
 _MAX_EXTENDS = 4
 _SCRIPTS = (".js", ".mjs", ".cjs", *_EMITTED)
+_SOURCES = (*_SCRIPTS, ".jsx")
 _COMPLETE = re.compile(
-    r"[?#\0]|\.([cm]?[jt]sx?|json5?|node|wasm|s?[ac]ss|less|vue|svelte|astro|svg|png|jpe?g|gif"
+    r"[?#]|\0[^/]*$|\.([cm]?[jt]sx?|json5?|node|wasm|s?[ac]ss|less|vue|svelte|astro|svg|png|jpe?g|gif"
     r"|webp|mdx?|html|txt|ya?ml|toml|graphql|gql|sql|woff2?)$"
 )
 
@@ -157,6 +160,15 @@ class Package:
         )
         return next(found, "")
 
+    def located(self, specifier: str) -> str | None:
+        """The project's script that a specifier names, as a bundler would find it."""
+        if specifier.startswith(ALIASES):
+            paths = [str(self._folder / base / specifier[2:]) for base in ("src", "")]
+        else:
+            paths = [_beside(str(self.path), specifier)] if specifier.startswith(".") else []
+        names = (name for path in paths if not path.startswith("..") for name in _spellings(path))
+        return next((name for name in names if self.facts.read_text(name) is not None), None)
+
     def _is_file(self, specifier: str) -> bool:
         path = _beside(str(self.path), specifier)
         return not path.startswith("..") and self.facts.read_text(path) is not None
@@ -168,6 +180,12 @@ class Package:
         if self.path.suffix in _EMITTED and (options is None or any(map(options.get, keys))):
             return found
         return _EMITTED.get(found, found)
+
+
+def _spellings(path: str) -> list[str]:
+    stem = re.sub(r"\.[cm]?js$", "", path)
+    guesses = [each + suffix for each in (stem, f"{stem}/index") for suffix in _SOURCES]
+    return [path, *guesses] if path.endswith(_SOURCES) else guesses
 
 
 def _table(config: dict[str, Any], key: str) -> dict[str, Any]:

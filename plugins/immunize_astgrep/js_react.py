@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 _HOOK = re.compile(r"use[A-Z0-9]\w*")
 _COMPONENT = re.compile(r"[A-Z]\w*")
 _COMPONENT_WRAPPERS = ("forwardRef", "memo", "observer")
-_MARKUP = re.compile(r"</[\w.]*>|/>|return null\b|\b(createElement|jsxs?|h|use[A-Z]\w*)[(<]")
+_MARKUP = re.compile(
+    r"</[\w.]*>|/>|return null\b|\b(create(Element|Portal)|jsxs?|h|use[A-Z]\w*)[(<]"
+)
 _RUN_IN_RENDER = ("useMemo", "useReducer", "useState")
 _SERVER = re.compile(
     r"get(ServerSideProps|StaticProps|StaticPaths|InitialProps)|generate(Metadata|StaticParams)"

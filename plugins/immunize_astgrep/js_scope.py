@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -59,6 +60,7 @@ class Scopes:
         self._declared: dict[str, dict[SgNode, Binding]] = {}
         self._bindings: dict[SgNode, Binding | None] = {}
         self._changes: dict[str, list[tuple[SgNode, SgNode]]] = {}
+        self._members: dict[SgNode, dict[str, SgNode]] = {}
 
     @cached_property
     def _occurrences(self) -> dict[str, list[SgNode]]:
@@ -123,19 +125,32 @@ class Scopes:
         return node if node.kind() in js.FUNCTIONS else None
 
     def member(self, node: SgNode) -> SgNode | None:
-        """The method or first value that the enclosing class gives `this.name`."""
+        """The method or first value that the enclosing class or object gives `this.name`."""
         on_this = node.kind() == "member_expression" and js.field_text(node, "object") == "this"
-        body = js.enclosing(node, ("class_body",)) if on_this else None
+        body = _owner_of_this(node) if on_this else None
         if body is None:
             return None
-        for member in parts(body):
-            label = member.field("name") or member.field("property")
-            held = member if member.kind() in js.FUNCTIONS else member.field("value")
-            if held and js.key_name(label) == js.field_text(node, "property"):
-                return held
-        changes = js.descendants(body, "assignment_expression")
-        own = (change for change in changes if js.field_text(change, "left") == node.text())
-        return next((change.field("right") for change in own), None)
+        if body not in self._members:
+            self._members[body] = dict(reversed(list(_members(body))))
+        return self._members[body].get(js.field_text(node, "property"))
+
+
+def _members(body: SgNode) -> Iterator[tuple[str, SgNode]]:
+    """What a class or an object declares, and then what it assigns to `this`."""
+    for member in parts(body):
+        label = member.field("name") or member.field("property") or member.field("key")
+        if held := member if member.kind() in js.FUNCTIONS else member.field("value"):
+            yield js.key_name(label), held
+    for change in js.descendants(body, "assignment_expression"):
+        owner, _, name = js.field_text(change, "left").partition(".")
+        if owner == "this" and (held := change.field("right")):
+            yield name, held
+
+
+def _owner_of_this(node: SgNode) -> SgNode | None:
+    method = js.enclosing(node, ("method_definition",))
+    holder = method.parent() if method else None
+    return holder if js.kind(holder) == "object" else js.enclosing(node, ("class_body",))
 
 
 def _assignment(name: SgNode) -> SgNode | None:
