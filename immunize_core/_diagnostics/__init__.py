@@ -14,6 +14,7 @@ __all__ = ["LogCollector", "clean_output", "read_capture_json", "read_diagnostic
 # A reader is imported only if the text holds one of its literals. It claims the lines that it
 # understands, so those that know a tool's layout come before those that judge a line alone.
 _NEXT_LINT = ("  Error: ", "  Warning: ")
+_REJECTION = ("ejection", "EJECTION", "(in promise)")
 _READERS = {
     "documents": ("@@ -", "\n```"),
     "pytest": ("\nE  ", "\nFAILED ", "\nERROR ", "] FAILED "),
@@ -26,7 +27,7 @@ _READERS = {
     "bundlers": ("[ERROR] ", ": ERROR: ", "\nModule ", "[vite", ",-[", "╭─["),
     "tap": ("not ok ",),
     "jest": ("● ", "  console.", " failing\n"),
-    "node": ("  at ", "\tat ", "\nat ", " ❯ ", "(node:", " → ", "ejection", "(in promise)"),
+    "node": ("  at ", "\tat ", "\nat ", " ❯ ", "(node:", " → ", *_REJECTION),
     "shell": ("not found", "No such file", "not recognized", "Unknown command", "no such file"),
     "lines": ("",),
 }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from immunize_core._diagnostics.assertions import add_met_errors
 from immunize_core._diagnostics.log import Log, indent
 from immunize_core._diagnostics.quoting import named_error
 from immunize_core._diagnostics.stacks import frame_of, frames_of, own_text, with_named_file
@@ -42,3 +43,5 @@ def _read_block(log: Log, start: int, end: int, kind: str) -> None:
         _, kind, message = next(filter(None, named), ("", kind, message))
     frames = with_named_file(frames_of(lines), message, lines)
     log.add(start, end, "javascript", kind, message, frames, text=text)
+    if kind == "AssertionError":
+        add_met_errors(log, start, said)

@@ -56,6 +56,7 @@ def _spell(record: dict[str, Any]) -> str:
     if isinstance(level, int):  # pino and bunyan
         level = "error" if level >= 50 else "warning" if level >= 40 else "info"
     said = _strings([record], (*_MESSAGES, "err", "error", "panic"))
+    said += [] if details else _strings(parts[1:], ("message",))
     return "\n".join([f"{str(level).upper()}: {': '.join(said)}", *details])
 
 

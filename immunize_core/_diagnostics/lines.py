@@ -25,7 +25,13 @@ _CONSOLE = (
     r"|Cannot use wildcard in Access-Control|React has detected a change in the order"
     r"|Cannot update a component .* while rendering|Too many re-renders\.|Rendered \w+ hooks than"
 )
+# Chromium's own log, and a script that lists or dumps what a page said, look like quotation.
+_RELAYED = (
+    r":CONSOLE|^ +(?:[-*•>]|\d+[.)]) (?:\S+: |\[\S+\] )?$"
+    r"""|^ +(?:"?\w+"?: )?["'`]$|^\{.*"(?:text|message)": ?"$"""
+)
 _CONSOLE_CLUES = ("CORS", "Cross-Origin", "Access-Control", "Credentials", "React", "ender")
+_FIELD = r"""[{,\s]"?err(?:or)?"?: ?(["'`])((?:\\.|(?!\1)[^\\])+)\1"""
 _PYTHON_KINDS = (
     r".*\..*|(Attribute|Key|Value|Import|ModuleNotFound|Name|Runtime|Index|OS|FileNotFound"
     r"|Unicode\w+|ZeroDivision|JSONDecode|Recursion|Permission|Indentation)Error"
@@ -33,8 +39,9 @@ _PYTHON_KINDS = (
 
 
 def read(log: Log) -> None:
+    readers = (_read_console, _read_named, _read_compiler, _read_logged, _read_status)
     for index, line in log.free():
-        for reader in (_read_console, _read_named, _read_compiler, _read_logged, _read_status):
+        for reader in (*readers, _read_field, _read_mark, _read_remnant):
             reader(log, index, line)
             if not log.is_free(index):
                 break
@@ -52,8 +59,7 @@ def read_last_words(log: Log) -> None:
 def _read_console(log: Log, index: int, line: str) -> None:
     if any(clue in line for clue in _CONSOLE_CLUES) and (found := re.search(_CONSOLE, line)):
         lead = line[: found.start()]
-        # Chromium's own log puts the message in quotes.
-        if not is_quoting(lead) or ":CONSOLE" in lead:
+        if not is_quoting(lead) or re.search(_RELAYED, lead):
             log.add(index, index + 1, "javascript", "console.error", line[found.start() :])
 
 
@@ -100,6 +106,24 @@ def _read_status(log: Log, index: int, line: str) -> None:
         found = re.search(_STATUS, line)
         if found and _is_report(line.removeprefix("< "), found.start() - 2 * line.startswith("< ")):
             log.add(index, index + 1, "", "http", line, rank="minor")
+
+
+def _read_mark(log: Log, index: int, line: str) -> None:
+    """A script's own verdict on one step, such as `✗ /cart: REASON`."""
+    if ": " in line and line.lstrip().startswith(("✗ ", "✖ ", "✘ ", "❌ ", "FAIL ")):
+        log.add(index, index + 1, "", "error", line.split(None, 1)[1], rank="minor")
+
+
+def _read_remnant(log: Log, index: int, line: str) -> None:
+    """The last line of pip's refusal, which is all that `| tail` may leave of it."""
+    if line.startswith("hint: See PEP 668"):
+        log.add(index, index + 1, "", "error", line, rank="minor")
+
+
+def _read_field(log: Log, index: int, line: str) -> None:
+    """The error's field in a record that a program printed, as JSON or as Node shows an object."""
+    if line.lstrip().startswith(("{", "err", '"err')) and (found := re.search(_FIELD, line)):
+        log.add(index, index + 1, "", "error", found[2].replace('\\"', '"'), rank="minor")
 
 
 def _end(log: Log, start: int) -> int:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from immunize_core._diagnostics.assertions import add_met_errors
 from immunize_core._diagnostics.excerpt import GAP
 from immunize_core._diagnostics.log import Log, Rank, indent
 from immunize_core._diagnostics.quoting import Named, is_quoting, is_shrugged, named_error
@@ -19,6 +20,10 @@ from immunize_core._failure import Frame
 
 _WARNING = re.compile(r"\(node:\d+\) (?:\[\w+\] )?(\w*Warning): (.*)")
 _REJECTION = re.compile(r"(?i)unhandled[ _]?(?:promise ?)?rejection|uncaught \(in promise\)")
+_ANNOUNCED = (
+    r"(?:Warning| at| detected| caught)?\s*(?:[:\]⎯!]|$)| \w*Error| (?:in|from|during) .{1,40}:"
+)
+_MENTIONED = r"(?i)\b(?:for|on|of|about|no|without|handl(?:es?|ing)) $"
 _BOUNDARY = ("⎯", "FAIL ", "✖", "✔", "✓", "ℹ", "Node.js v", "stdout |", "stderr |", GAP)
 _LONGEST_MESSAGE = 60
 
@@ -49,10 +54,8 @@ def _rejects(line: str) -> bool:
     lead = line[: found.start()]
     if "triggered an " in lead:  # node:test
         return True
-    announces = re.match(
-        r"(?:Warning| at| detected| caught)?\s*(?:[:\]⎯!]|$)| \w*Error", line[found.end() :]
-    )
-    return bool(announces) and not is_quoting(lead) and len(lead.split()) < 6
+    is_mention = is_quoting(lead) or len(lead.split()) > 5 or re.search(_MENTIONED, lead)
+    return bool(re.match(_ANNOUNCED, line[found.end() :])) and not is_mention
 
 
 def _frames_below(log: Log, index: int) -> list[Frame]:
@@ -118,10 +121,12 @@ def _read_error(log: Log, headline: int, end: int, named: Named) -> None:
     message = named.message or log[log.next_filled(headline + 1)]
     text = own_text(log.lines[start:headline] + lines)
     log.add(start, end, "javascript", named.kind, message, frames, rank=rank, text=text)
+    if named.kind == "AssertionError":
+        add_met_errors(log, start, lines)
 
 
 def _rank(lead: str) -> Rank:
-    if not lead.strip() or _REJECTION.search(lead) or "[cause]" in lead:
+    if lead.strip() in ("", "Uncaught") or _REJECTION.search(lead) or "[cause]" in lead:
         return "error"
     return "minor" if is_shrugged(lead) else "logged"
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from immunize_core._diagnostics.assertions import add_met_errors
 from immunize_core._diagnostics.log import Log, indent
 from immunize_core._diagnostics.node import add_rejection
 from immunize_core._diagnostics.stacks import frame_of, own_text
@@ -33,6 +34,8 @@ def _read_test(log: Log, start: int, end: int) -> None:
     text = own_text([*fields.get("error", ()), *details, *fields.get("stack", ())])
     message = first.get("error") or first.get("message", "")
     log.add(start, end, "javascript", first.get("name", ""), message, frames, text=text)
+    if first.get("name") == "AssertionError":
+        add_met_errors(log, start, fields.get("error", []))
     if first.get("failureType") == "unhandledRejection":
         add_rejection(log, start, "failureType: 'unhandledRejection'", frames)
 

@@ -20,3 +20,9 @@ def test_98_percent_are_found_and_at_most_1_percent_wrongly_matched(project, nam
     found, mistakes, wrong = score(project, samples, form)
     assert found >= 0.98 * mistakes
     assert wrong <= 0.01 * len(samples)
+
+
+def test_errors_that_javascript_programs_print_in_their_own_way_are_told_apart(project):
+    samples = read_samples(DATA / "javascript.jsonl")
+    found, mistakes, wrong = score(project, samples, next(iter(FORMS)))
+    assert (found, wrong) == (mistakes, 0)
