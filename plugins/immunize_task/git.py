@@ -21,7 +21,7 @@ Tree = dict[str, str]
 _LITTER = (
     "__pycache__/ *.egg-info/ .coverage .DS_Store .hypothesis/ .mypy_cache/ .pytest_cache/ "
     ".ruff_cache/ .venv/ node_modules/ **/.claude/settings.local.json "
-    ".*.sw[op] .coverage.* .eslintcache .tox/ *.tsbuildinfo"
+    ".*.swp .coverage.* .eslintcache .tox/ *.tsbuildinfo"
 )
 
 
@@ -58,6 +58,19 @@ class Git:
             self._refresh(index)
             rows = [row.split("\t", 1) for row in self._rows("ls-files", "-sz", index=index)]
         return {self._from_root(path): self._content(head, path) for head, path in rows}
+
+    def ignored_since(self, moment: float) -> list[str]:
+        """The ignored files written since then, but for litter and those in an ignored folder."""
+        rows = self._rows("ls-files", "-oiz", "--exclude-standard", "--directory")
+        litter = [posixpath.basename(name) for name in _LITTER.split()]
+        names = (self._from_root(row) for row in rows if not row.endswith("/"))
+        return [
+            name
+            for name in names
+            if not (paths.is_locked(name) or paths.covers(litter, posixpath.basename(name)))
+            and (self.root / name).is_file()
+            and (self.root / name).stat().st_mtime >= moment
+        ]
 
     def blob(self, entry: str) -> bytes:
         mode, _, blob = entry.partition(" ")

@@ -21,7 +21,7 @@ _QUOTED = r"""(?s)<<-?\s*['"]?(\w+).*?(\n\s*\1\b|\Z)|'[^']*'|"(\\.|[^"\\])*"|\\.
 # A command that this misses runs without a token, and so refuses.
 _CALL = (
     r"(?:^|[;&|(\n])\s*(?:\w+=\S*\s+)*"
-    r"(?:(?:\S*/)?(?:uvx?|poetry|pipenv|pdm|hatch|pixi|pipx|env|python[\d.]*)\s[^;&|\n]*?)?"
+    r"(?:(?:\S*/)?(?:uvx?|poetry|pipenv|pdm|hatch|pixi|pipx|env|time(?:out)?|nice|python[\d.]*)\s[^;&|\n]*?)?"
     r"(?<![\w.-])(?:[^\s;&|]*/)?immunize(?:_cli|\.exe)?\s+task\s+(?P<verb>[a-z]+)"
     r"(?P<rest>[^;&|<>)\n]*?)(?=\s\d[<>]|[;&|<>)\n]|$)"
 )

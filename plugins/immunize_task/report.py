@@ -11,7 +11,7 @@ from immunize_task import audit, documents, machine, paths, store
 from immunize_task.documents import line, listing
 from immunize_task.intent import load_intent
 from immunize_task.record import Finding, Record, View
-from immunize_task.worktree import look
+from immunize_task.worktree import look, unseen
 
 Report = dict[str, Any]
 _TAIL_LINES = 25
@@ -40,6 +40,7 @@ def status(root: Path) -> Report:
         "accepted_outside_scope": [
             p for p in tree.outside(record.plan.scope) if p not in view.strays
         ],
+        "ignored_changes": unseen(root, record),
         "findings": [_finding(root, finding) for finding in machine.open_findings(record, view)],
     }
 
@@ -82,6 +83,7 @@ def words(report: Report) -> Iterator[str]:
 _LISTS = {
     "protected": "Protected paths touched",
     "accepted_outside_scope": "Known changes outside the scope",
+    "ignored_changes": "Changed since enrollment, but ignored by git",
     "drafts": "Drafts for `immunize learn`",
 }
 

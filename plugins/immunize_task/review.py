@@ -17,7 +17,7 @@ from immunize_core import ImmunizeError, decode_text, redact
 from immunize_task import documents, grants, machine, paths, proposals, store
 from immunize_task.proposals import Confirm, Proposal
 from immunize_task.record import Entry, Finding, Record, View
-from immunize_task.worktree import Worktree, look
+from immunize_task.worktree import Worktree, look, unseen
 
 if TYPE_CHECKING:
     from immunize_core import Project
@@ -60,6 +60,7 @@ def request(project: Project) -> dict[str, Any]:
         "changes": changes,
         "protected_changes": view.protected,
         "accepted_outside_scope": list(tree.outside(record.plan.scope)),
+        "ignored_changes": unseen(project.root, record),
         "earlier_findings": machine.open_findings(record, view),
         "diff": _DIFF,
     }

@@ -6,6 +6,7 @@ import os
 import re
 import shlex
 from collections.abc import Collection
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -100,6 +101,12 @@ class Worktree:
 def look(root: Path, record: Record) -> tuple[Worktree, View]:
     tree = Worktree.read(root, record.base)
     return tree, tree.view(record)
+
+
+def unseen(root: Path, record: Record) -> list[str]:
+    """Ignored files are no evidence, but one that changed during the task may sway a check."""
+    began = datetime.fromisoformat(record.history[0].at.replace("Z", "+00:00"))
+    return Git(root).ignored_since(began.timestamp())
 
 
 def within(tree: Tree, scope: tuple[str, ...]) -> Tree:

@@ -91,6 +91,7 @@ def test_the_dialog_fits_ten_lines_and_hides_nothing(bench):
     "command",
     [
         "uv run --no-sync immunize task enroll fix --json",
+        "timeout 600 immunize task enroll fix",
         "cd . && X=1 .venv/bin/immunize task enroll 'fix' 2>&1 | tail -5",
         "python -m immunize_cli task enroll --json fix; echo done",
         "immunize task validate fix\nimmunize task enroll fix  # go",

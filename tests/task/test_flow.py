@@ -376,3 +376,13 @@ def test_an_edit_in_scope_is_not_refused_for_our_own_trouble(bench):
     shutil.rmtree(bench / ".immunize/local/task/executors")
     bench.write(".immunize/local/task/executors", "a file in the way")
     assert bench.hook("before_edit", paths=(str(bench / "src/answer.txt"),)) is None
+
+
+def test_an_ignored_file_that_may_sway_a_check_is_named(bench):
+    bench.write(".git/info/exclude", "*.local\nbuild/\n.coverage\n")
+    os.utime(bench.write("old.local", ""), (0, 0))
+    bench.start()
+    bench.mend()
+    for name in ("helps.local", "build/out", ".coverage"):
+        bench.write(name, "x")
+    assert bench.ok("qa")["ignored_changes"] == ["helps.local"]
