@@ -36,7 +36,8 @@ guard:
         matches: write
         function: {kind: method_declaration, fields: {name: {regex: '^[A-Z]', not: {regex: 'Locked$|^Unmarshal|^Init'}}, receiver: {has: {fields: {name: {as: SELF}}}}}}
         where: {MAP: {fields: {operand: {as: SELF}}}}
-        not: {earlier: {kind: call_expression, regex: '(?i)lock'}}
+        not:
+          earlier: {any: [{kind: call_expression, regex: '(?i)lock'}, {kind: selector_expression, as: MAP, assigned: true}]}
         in_file: {kind: selector_expression, as: MAP, lock: [write, read]}
       message: "Other methods lock before they use `$MAP`, but this write does not. Take the same lock."
     - at: ['\w(?=\[)', 'range [\w.]+']

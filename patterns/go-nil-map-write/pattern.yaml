@@ -27,6 +27,7 @@ guard:
       not:
         any:
           - in_file: {kind: index_expression, assigned: true, typed: '^map\['}
+          - in_file: {kind: call_expression, regex: ^append\(, arguments: {0: {as: OUTER}}}
           - earlier: {kind: argument_list, has: {any: [{as: OUTER}, {fields: {operand: {as: OUTER}}}]}, not: {follows: {regex: ^len$}}}
   rules:
     - at: &writes ['\](?= ?[-+|*&^]?=[^=])', '\](?=\+\+|--)', '\](?=, [\w.\[\]]+ = )']

@@ -38,18 +38,21 @@ guard:
     - at: '\.\((?!type\))'
       match:
         kind: type_assertion_expression
-        fields: {operand: {as: VALUE, matches: open}, type: {as: TYPE}}
+        fields: {operand: {as: VALUE}, type: {as: TYPE}}
         not:
           any:
             - status: {}
             - inside: {kind: parenthesized_expression, status: {}}
-            - where: {VALUE: {kind: selector_expression}, TYPE: {regex: '^\*[a-z]\w*$'}}  # Only this package can have put it there.
-            - path: _test\.go$
-            - where: {VALUE: {some_value: {matches: container}}}
-            - where: {VALUE: {value: {kind: [composite_literal, unary_expression, interpreted_string_literal, int_literal], not: {regex: '^<-|^\*'}}}}
             - guarded: {matches: about-it, not: {inside: {kind: type_switch_statement}}}
             - inside: {kind: type_case, fields: {type: {as: TYPE}}, stopBy: end}
             - {guarded: {as: VALUE, inside: {kind: type_switch_statement}}, not: {inside: {kind: type_switch_statement, stopBy: function}}}
             - earlier: {kind: type_assertion_expression, fields: {operand: {as: VALUE}, type: {as: TYPE}}, not: {status: {regex: ^_$}}}
+      latent_if:  # Probably safe, until it crashes.
+        any:
+          - where: {VALUE: {not: {matches: open}}}
+          - where: {VALUE: {kind: selector_expression}, TYPE: {regex: '^\*[a-z]\w*$'}}  # Only this package can have put it there.
+          - path: _test\.go$
+          - where: {VALUE: {some_value: {matches: container}}}
+          - where: {VALUE: {value: {kind: [composite_literal, unary_expression, interpreted_string_literal, int_literal], not: {regex: '^<-|^\*'}}}}
       message: "This panics if `$VALUE` is not a `$TYPE`. Write `v, ok := $VALUE.($TYPE)` and handle `!ok`."
 proof: {toolchain: go}

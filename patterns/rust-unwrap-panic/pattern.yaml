@@ -74,4 +74,8 @@ guard:
     - needs: ["::unwrap"]
       match: {kind: scoped_identifier, regex: '^(Option|Result)::unwrap$', test_code: false}
       message: "`unwrap` panics on `None` or `Err`. Collect into a `Result` and use `?`, or filter the failures out."
+    - at: ['\.unwrap\s*\(', '\.expect\s*\(']  # The rest is probably safe, until it crashes.
+      match: {kind: call_expression, named: [unwrap, expect], test_code: false, receiver: {not: {matches: checked}}}
+      latent_if: {}
+      message: "This panics on `None` or `Err`. Pass the failure on with `?`, handle it with `match`, or give a default."
 proof: {toolchain: rust}
