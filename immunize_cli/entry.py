@@ -2,11 +2,20 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 
 
 def main() -> int:
-    name, arguments = "".join(sys.argv[1:2]), sys.argv[2:]
+    # A short process frees little. Collecting during imports, and at exit, only costs time.
+    gc.set_threshold(50_000)
+    try:
+        return _dispatch("".join(sys.argv[1:2]), sys.argv[2:])
+    finally:
+        gc.freeze()
+
+
+def _dispatch(name: str, arguments: list[str]) -> int:
     if name == "hook" and len(arguments) == 1 and not arguments[0].startswith("-"):
         from immunize_cli.hook import main as hook
 

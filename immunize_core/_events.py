@@ -78,6 +78,8 @@ class Wake(NamedTuple):
     """`Event.failed` holds."""
     guarded: bool = False
     """An adopted guard may apply to the command, or to one of the event's paths."""
+    in_host: bool = False
+    """An assistant sent the event, not `immunize run` or `immunize capture`."""
 
 
 class HostSettings(NamedTuple):

@@ -85,6 +85,7 @@ class Gate:
         event = self.event
         return (
             wake.event == event.kind
+            and (not wake.in_host or bool(event.host))
             and (not wake.exists or self._exists(wake.exists))
             and (not wake.contains or _any_in(wake.contains, event.command or event.prompt))
             and (not wake.failed or self._failed)

@@ -19,11 +19,10 @@ _LEADING_CD = r"""\s*\(?\s*cd\s+("[^"]+"|'[^']+'|[^\s;&]+)\s*(?:&&|;|\n)"""
 class Capture:
     name = "capture"
     api_version = 1
-    wakes = (Wake("after_command", failed=True),)
+    # `immunize run` captures by itself.
+    wakes = (Wake("after_command", failed=True, in_host=True),)
 
     def handle(self, event: Event, project: Project) -> Reply | None:
-        if not event.host:  # `immunize run` has captured it already.
-            return None
         elsewhere = os.path.isdir(event.cwd) and not _is_within(event.cwd, project.root)
         capture = partial(
             project.capture, self.failure(event), require_site=elsewhere or not event.exit_code
