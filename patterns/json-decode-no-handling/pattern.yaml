@@ -26,7 +26,7 @@ guard:
           - calls: ^(builtins|io|json|os|pathlib|re|sqlite3|tempfile)\..*
           - fields: {function: {regex: '\.(get|read|write)(_text|_bytes)?$', not: {regex: '(?i)client'}}}
     judges-other-code:
-      path: &tests '(^|/)(tests?/|testing/|test_[^/]*$|conftest\.py$)|_test\.py$'
+      path: &tests '(^|/)((\w+_)?tests?/|testing/|test_[^/]*$|(conftest|tests?)\.py$)|_test\.py$'
       function: {fields: {name: {regex: ^test}}}
       any: [{earlier: {matches: other-code}}, {has: {matches: other-code, stopBy: end}}]
     unhandled:
@@ -52,13 +52,17 @@ guard:
       function:
         fields: {name: {regex: '^_*(json|loads?|decode|deseriali[sz]e\w*|(from|to)_(json|python)\w*|json_loads?)$'}}
       any: [{inside: {kind: class_definition, stopBy: end}}, {arguments: {"**": {}}}]
-    # A file that also writes JSON is taken to read its own, unless the text came from outside.
+      not: {function: {regex: '\bopen\(|\.read_text\('}}
+    # With no sign that the text came from outside, it is taken for the program's own if the file
+    # also writes JSON or other code of the program supplies it.
     reads-back:
       not:
         any:
-          - regex: &outside '(?i)load\(|read|recv|body|text|content|stdin|input|argv|env|out|message|msg|line|payload|reply|resp|raw|request|\.get\('
+          - regex: &outside '(?i)load\(|read|recv|body|text|content|stdin|input|argv|env|out|message|msg|line|payload|reply|resp|raw|request|get\(|frame|sock|\bws\b|fetch|url|pop|complet|chat|ask|generat|llm|model|prompt'
           - arguments: {"0": {some_value: {regex: *outside}}}
-      in_file: {kind: call, fields: {function: {regex: '(json\.dumps|to_json)$'}}}
+      any:
+        - in_file: {kind: call, fields: {function: {regex: '(json\.dumps|to_json)$'}}}
+        - arguments: {"0": {value: {any: [{kind: call}, {regex: '^self\.\w+$'}], not: {regex: '\.(decode|strip|group|replace|removeprefix)\(|\bopen\('}}}}
     tool-output:
       any:
         - {regex: '\b(stdout|\w*_output\w*)\b'}
@@ -69,6 +73,12 @@ guard:
       function:
         regex: 'check_output\(|check=True|check_returncode|if [\w. ]*(returncode|retcode)'
         has: {kind: string_content, regex: '(^|[ =-])json($| )', stopBy: end}
+    # The program's own runner raises if the child fails, and an installer writes the metadata.
+    from-a-child:
+      any:
+        - arguments: {"0": {some_value: {regex: '(?<![a-z])(command|cmd|script)(_output\w*)?\(|\bos\.(read|fdopen)\(|direct_url'}}}
+        - {regex: 'stdout|\.read\(|\bdata\b', earlier: {kind: call, fields: {function: {regex: '^os\.(pipe|fork)$'}}}}
+        - {regex: stdout, guarded: {regex: '^\w+\.returncode == 0$'}}
     just-written:
       earlier:
         kind: call
@@ -102,7 +112,12 @@ guard:
             - matches: in-decoder
         as: CALL
       latent_if:
-        any: [{matches: reads-back}, {matches: from-a-tool}, {matches: just-written}, {matches: own-file}]
+        any:
+          - matches: reads-back
+          - matches: from-a-tool
+          - matches: from-a-child
+          - matches: just-written
+          - matches: own-file
       message: >-
         `$CALL` raises on empty or malformed text. Catch `json.JSONDecodeError` and say where the
         text came from.
@@ -112,9 +127,11 @@ guard:
         where: {RESPONSE: {resolves: '^(requests|httpx)\.(\w+\(\)\.)?(get|post|put|patch|delete|request)\(\)'}}
         matches: unhandled
         not:
-          earlier:
-            kind: [attribute, call]
-            regex: '\.(raise_for_status|ok|status_code|is_success|is_error|headers)$|^[\w.]*(raise|check)\w*\('
+          any:
+            - earlier:
+                kind: [attribute, call]
+                regex: '\.(raise_for_status|ok|status_code|is_success|is_error|headers)$|^[\w.]*(raise|check)\w*\('
+            - guarded: {pattern: $RESPONSE.json()}
       message: >-
         `$RESPONSE.json()` raises on an error page or an empty body. Call `raise_for_status()`
         first, and catch `ValueError` around the parse.

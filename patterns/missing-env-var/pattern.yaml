@@ -70,12 +70,14 @@ guard:
             - where: {KEY: {value: {kind: [for_statement, for_in_clause]}}}
               earlier: {kind: [call, comparison_operator], regex: 'environ\.keys\(|(not in|set\() *[\w.]*environ\b'}
               function: {has: {kind: raise_statement, stopBy: end}}
-      # The system, the shell, a CI runner or the program's own parent process sets these.
       latent_if:
-        where:
-          KEY:
-            value:
-              regex: '^.(_\w+|COMP_\w+|RUNNER_\w+|GITHUB_(OUTPUT|ENV|PATH|WORKSPACE|STEP_SUMMARY)|(?i:(LOCAL)?APPDATA|USERPROFILE|COMSPEC|PATHEXT|PROGRAM(FILES|DATA)\S*)).$'
+        any:
+          - path: '(^|/)((\w+_)?tests?/|testing/|test_[^/]*$|(conftest|tests?)\.py$)|_test\.py$'
+          # The system, the shell, a CI runner or the program's own parent process sets these.
+          - where:
+              KEY:
+                value:
+                  regex: '^.(_\w+|COMP_\w+|RUNNER_\w+|GITHUB_(OUTPUT|ENV|PATH|WORKSPACE|STEP_SUMMARY)|(?i:(LOCAL)?APPDATA|USERPROFILE|COMSPEC|PATHEXT|PROGRAM(FILES|DATA)\S*)).$'
       message: >-
         `$ENV[$KEY]` raises a bare KeyError when the variable is unset. Give it a default with
         `.get()`, or check for it and say what to set.

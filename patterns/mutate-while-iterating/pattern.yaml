@@ -14,7 +14,7 @@ guard:
   detector: ast-grep
   needs: ["for "]
   screen:
-    - 'for [^\n:]+? in (?:enumerate\()?([\w.\[\]"'']+?)(?:\.(?:items|keys|values)\(\))?\)?:[^\n]*\n( +)(?! )(?:[^\n]*\n+\2){0,60}?[^\n]*?(?:del \1\[|(?<= )\1\[.*\] *\+?= |\b\1\.(?:remove|discard|pop|clear|add|insert|update|setdefault|append|extend))'
+    - 'for [^\n:]+? in (?:enumerate\()?([\w.\[\]"'']+?)(?:\.(?:items|keys|values)\(\))?\)?:[^\n]*\n( +)(?! )(?:[^\n]*\n+\2){0,60}?[^\n]*?(?:del \1\[|(?<= )\1 [|&-]= |(?<= )\1\[.*\] *\+?= |\b\1\.(?:remove|discard|pop|clear|add|insert|update|setdefault|append|extend))'
     - '\.(?:pop|remove|discard)\(\w+\) for '
   utils:
     view:
@@ -47,7 +47,7 @@ guard:
           - {as: KEY, guarded: {pattern: $KEY in $BOX}}
           - {kind: string, not: {has: {kind: interpolation}}}
   rules:
-    - at: ['\.(?:remove|discard|pop|clear|add|insert|update|setdefault|append|extend)\w*\(', 'del ', '\] *\+?=']
+    - at: ['\.(?:remove|discard|pop|clear|add|insert|update|setdefault|append|extend)\w*\(', 'del ', '[|&-]=', '\] *\+?=']
       match:
         kind: [call, delete_statement, assignment, augmented_assignment]
         any:
@@ -64,6 +64,9 @@ guard:
             not: {arguments: {"0": {kind: dictionary, has: {fields: {key: {not: {matches: new-key}}}}}}}
           - fields: {function: {regex: '\.setdefault$', fields: {object: {as: BOX}}}}
             all: [{matches: while-iterating}, {arguments: {"0": {matches: new-key}}}]
+          - kind: augmented_assignment
+            fields: {operator: {regex: '^[|&-]=$'}, left: {as: BOX}}
+            all: [{matches: while-iterating}, {not: {where: {BOX: {resolves: builtins.frozenset()}}}}]
           - kind: delete_statement
             has: {kind: subscript, fields: {value: {as: BOX}}}
             matches: while-iterating

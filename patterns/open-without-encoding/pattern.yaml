@@ -84,8 +84,12 @@ guard:
             inside: {inside: {calls: builtins.print, not: {arguments: {"*": {not: {matches: ascii}}}}}}
     ascii-file:
       any:
-        - regex: '(?i)(\b|_)(pid|lock|marker|sha\d*|md5|hash|commit|ref|revision|cert(ificate)?|crt|pem|cname|key|token|secret|seed|version)_?(file|path|name|txt)*(\(\))?["'']?\]?([.,)]|$)'
+        - regex: '(?i)(\b|_)(pid|lock|marker|sha\d*|md5|hash|commit|ref|revision|cert(ificate)?|crt|pem|cname|key|token|secret|seed|version|checksum|digest|signature)_?(file|path|name|txt)*(\(\))?["'']?\]?([.,)]|$)'
         - arguments: {0: {some_value: {regex: 'devnull|^.?./(dev|proc|sys|run)/|\.(pid|lock|pem|crt|pub|sha\d+)["'']\)?$'}}}
+        # A reader in a module about the kernel's files.
+        - not: {arguments: {0: {some_value: {kind: string}}}}
+          in_file: {kind: string_content, regex: '^/(sys|proc)/'}
+          regex: '^open\([^,]*(, .rt?.)?\)$'
         - function: {fields: {name: {regex: '(?i)(^|_)(pid|(un)?lock|cert|marker)'}}}
         - inside: {kind: class_definition, stopBy: end, fields: {name: {regex: 'Cert(ificate)?s?(Store|$)|P(id|ID)|Lock'}}}
     # What a program keeps for itself in JSON, it has written with escapes.
@@ -127,7 +131,7 @@ guard:
           - any: [{inside: {kind: with_statement, stopBy: {kind: block}, as: BLOCK}}, {}]
       latent_if:
         any:
-          - path: '(^|/)(tests?/|testing/|test_[^/]*$|conftest\.py$)|_test\.py$'
+          - path: '(^|/)((\w+_)?tests?/|testing/|test_[^/]*$|(conftest|tests?)\.py$)|_test\.py$'
           - matches: ascii-file
           - matches: own-json
           - handled: [UnicodeError, UnicodeDecodeError, UnicodeEncodeError, exactly]

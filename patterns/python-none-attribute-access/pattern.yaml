@@ -12,7 +12,7 @@ match:
       literals: [NoneType]
     - language: [python]
       kind: TypeError
-      message: "'NoneType' object (is not (subs|iter)|does not support item)|non-iterable NoneType|type 'NoneType' (is not (a container or )?iterable|has no len)"
+      message: "'NoneType' object (is not (subs|iter)|does not support (item|the))|non-iterable NoneType|must be (an iterable|a mapping), not NoneType|type 'NoneType' (is not (a container or )?iterable|has no len)"
       literals: [NoneType]
 guard:
   detector: ast-grep
@@ -46,7 +46,7 @@ guard:
           - calls: ^(builtins|io|json|os|pathlib|re|sqlite3|tempfile)\..*
           - fields: {function: {regex: '\.(get|read|write)(_text|_bytes)?$', not: {regex: '(?i)client'}}}
     judges-other-code:
-      path: &tests '(^|/)(tests?/|testing/|test_[^/]*$|conftest\.py$)|_test\.py$'
+      path: &tests '(^|/)((\w+_)?tests?/|testing/|test_[^/]*$|(conftest|tests?)\.py$)|_test\.py$'
       function: {fields: {name: {regex: ^test}}}
       any: [{earlier: {matches: other-code}}, {has: {matches: other-code, stopBy: end}}]
     used-unchecked:
@@ -81,7 +81,7 @@ guard:
             any:
               - resolves: '^(?!<local>\.\w+\(\)\.\w+$).*'
               - regex: '(?i)(session|client|http|api|app|queue|objects|query|driver|connection|pool|context)\w*(\(\))?$|^self$'
-          inside: {inside: {arguments: {"0": {not: {value: {regex: '(?i)/|url|endpoint'}}}}}}
+          inside: {inside: {arguments: {"0": {not: {any: [{regex: '^(url|endpoint)$'}, {value: {regex: '(?i)/|url|endpoint'}}]}}}}}
   latent_if:
     any:
       - path: *tests
@@ -106,6 +106,8 @@ guard:
           - where: {MAPPING: {matches: mapping}}
           - not: {where: {USE: {regex: '\.(status_code|raise_for_status|json)$'}}}
           - not: {guarded: {kind: comparison_operator, has: {as: KEY}}}
+          - not: {where: {MAPPING: {value: {kind: dictionary, has: {fields: {key: {kind: string, as: KEY}, value: {not: {kind: none}}}}}}}}
+          - not: {guarded: {pattern: "$MAPPING.get($KEY, None)"}}
           - not: {earlier: {pattern: $KEY in $MAPPING, inside: {kind: assignment}}}
           - not: {where: {KEY: {value: {kind: [for_statement, for_in_clause], fields: {right: {as: MAPPING}}}}}}
       # What a base class or a property provides may have a `get` that raises.
@@ -139,6 +141,9 @@ guard:
         any:
           # A version, or text that another regex has already accepted.
           - arguments: {"-1": {some_value: {regex: '__version__$|\bgroup(s|dict)?[(\[]'}}}
+          # A condition has tried the same regex on the same text.
+          - arguments: {"0": {as: REGEX}, "1": {as: TEXT}}
+            guarded: {kind: call, arguments: {"0": {as: REGEX}, "1": {as: TEXT}}}
           # A row of the database's own catalogue, or one that this function has written.
           - regex: 'fetch(one|row)\('
             any:

@@ -13,8 +13,8 @@ match:
       literals: [RateLimit, TooManyRequests, Throttl, ResourceExhausted]
     - language: [python]
       kind: '(?!AssertionError).*'
-      message: '(?i)\b429\b\W{1,4}(client error|too many|rate.?limit|message=.too many)|(error code|status( code)?|http( error)?|status_code|too many|returned|received|responded with|got)\W{1,3}429\b|\((Throttling|TooManyRequests)\w*\)'
-      unless: 'insufficient_quota|(?i:no credit|credit balance|billing details)'
+      message: '(?i)\b429\b\W{1,4}(client error|too many|rate.?limit|message=.too many)|(error( code)?|status( code)?|http( error)?|status_code|too many|returned|received|responded with|got)\W{1,3}429\b(?! (rows|items|records|bytes|lines|results))|\((Throttling|TooManyRequests)\w*\)'
+      unless: 'insufficient_quota|(?i:no credit|credit balance|billing details|expected (?!20\d\b)\d+\b[^\n]*\b429\b)'
       literals: ["429", Throttling, TooManyRequests]
 guard:
   detector: ast-grep
@@ -44,7 +44,7 @@ guard:
         any:
           - kind: while_statement
           - kind: for_statement
-            not: {fields: {right: {value: {kind: [tuple, list], not: {has: {nthChild: 4}}, has: {kind: string}}}}}
+            not: {fields: {right: {value: {kind: [tuple, list, expression_list], not: {has: {nthChild: 4}}, has: {kind: string}}}}}
           - kind: [list_comprehension, set_comprehension, dictionary_comprehension, generator_expression]
       not:
         any:
@@ -55,7 +55,7 @@ guard:
           - in_file: {pattern: {context: f(max_retries=$N), selector: keyword_argument}, not: {regex: '= *0$'}}
   latent_if:
     any:
-      - path: '(^|/)(tests?/|test_[^/]*$)|_test\.py$'
+      - path: '(^|/)((\w+_)?tests?/|testing/|test_[^/]*$|(conftest|tests?)\.py$)|_test\.py$'
       # One more try, as after renewing a token.
       - inside: {kind: for_statement, stopBy: function, fields: {right: {pattern: range(2)}}}
         not: {function: {regex: '429|TOO_MANY|RateLimit'}}

@@ -90,8 +90,9 @@ guard:
       any:
         - inside: {kind: [return_statement, keyword_argument]}
         - inside: {kind: pair, field: value}
+        - inside: {kind: argument_list, inside: {fields: {function: {regex: '(^|\.)[A-Z]\w+$'}}}}
         - inside: {kind: assignment, field: right, fields: {left: {kind: [attribute, subscript]}}}
-        - inside: {kind: binary_operator, field: left, fields: {right: {matches: duration}}, matches: kept}
+        - inside: {kind: binary_operator, field: left, fields: {right: {matches: duration}}, used: {matches: kept}}
   rules:
     - match:
         kind: [comparison_operator, binary_operator]
@@ -107,10 +108,12 @@ guard:
         all:
           - has: {matches: from-clock, as: NAIVE}
           - has: {kind: [identifier, attribute, subscript, call], matches: foreign, as: OTHER}
-      # The file parses the naive text that it writes.
       latent_if:
-        earlier: {kind: call, calls: datetime.datetime.fromisoformat}
-        in_file: {pattern: $WRITTEN.isoformat(), where: {WRITTEN: {matches: from-clock}}}
+        any:
+          - path: '(^|/)((\w+_)?tests?/|testing/|test_[^/]*$|(conftest|tests?)\.py$)|_test\.py$'
+          # The file parses the text that it writes.
+          - earlier: {kind: call, calls: datetime.datetime.fromisoformat}
+            in_file: {kind: attribute, regex: '\.isoformat$'}
         not: {in_file: {kind: [string, identifier], regex: '^.Z.$|\+00:00|^(utc|UTC|ZoneInfo|pytz|tzinfo)$'}}
       message: >-
         `$NAIVE` has no time zone, so this raises TypeError if `$OTHER` has one. Give both a

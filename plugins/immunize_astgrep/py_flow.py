@@ -71,6 +71,9 @@ def _settled(doc: Document, statement: SgNode) -> Iterator[SgNode]:
         yield statement
     elif kind == "while_statement":
         yield parts(statement)[0]
+    elif kind == "if_statement" and parts(statement)[0].text().endswith("TYPE_CHECKING"):
+        for inner in parts(statement.field("consequence")):
+            yield from _settled(doc, inner)
     elif kind == "if_statement":
         clauses = [statement, *statement.field_children("alternative")]
         blocks = [clause.field("consequence") or clause.field("body") for clause in clauses]
