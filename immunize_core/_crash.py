@@ -43,6 +43,7 @@ def crashed(
         or _before_compiling(diagnostic, findings)
         or _in_callee(diagnostic, certain, read, _LINES_BACK)
         or _in_callee(diagnostic, findings if level == "error" else (), read, _NEAR)
+        or _awaited(diagnostic, findings, read)
         or (named if len(named) == 1 else [])
     )
 
@@ -88,6 +89,16 @@ def _in_callee(
             hits = [finding for finding in suspects if _last_name(finding.scope) in called]
             if len({(finding.path, finding.scope) for finding in hits}) == 1:
                 return _named(diagnostic, hits) or hits
+    return []
+
+
+def _awaited(diagnostic: Diagnostic, findings: Sequence[Finding], read: Read) -> list[Finding]:
+    """A function that returns a promise is off the stack when the promise is rejected."""
+    for frame in diagnostic.frames[:1] if diagnostic.language != "python" else ():
+        line = "".join((read(frame.path) or "").split("\n")[frame.line - 1 : frame.line])
+        called = re.findall(r"(?<![\w(])await (?:\w+\.)*(\w+)\(", line)
+        if len(hits := [f for f in findings if _last_name(f.scope) in called]) == 1:
+            return hits
     return []
 
 

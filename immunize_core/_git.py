@@ -12,8 +12,13 @@ def git(root: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
 
     # The file-system monitor is a command that the repository's settings could name.
     command = ["git", "-c", "core.fsmonitor=false", "--no-optional-locks", *arguments]
+    # A git hook in a worktree sets GIT_DIR alone, which makes git take any folder for the top.
+    stray = "" if "GIT_WORK_TREE" in os.environ else "GIT_DIR"
+    env = {name: value for name, value in os.environ.items() if name != stray}
     try:
-        result = subprocess.run(command, cwd=root, input=stdin, capture_output=True, check=False)
+        result = subprocess.run(
+            command, cwd=root, env=env, input=stdin, capture_output=True, check=False
+        )
     except OSError:
         return None
     return result.stdout if result.returncode == 0 else None

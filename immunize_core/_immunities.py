@@ -54,9 +54,14 @@ def adopted_ids(root: Path) -> list[str]:
     try:
         names = sorted(os.listdir(root / IMMUNITIES))
     except (FileNotFoundError, NotADirectoryError):
+        if os.path.lexists(root / IMMUNITIES):
+            raise _damaged(IMMUNITIES, "is not a folder") from None
         return []
     except OSError as error:
         raise GuardError(f"cannot read {IMMUNITIES} ({error.strerror}); check its mode") from None
+    for name in names:
+        if not _NAME.fullmatch(name) and os.path.exists(root / path_of(name, MANIFEST)):
+            raise _damaged(f"{IMMUNITIES}/{name}", "is not named after its id")
     return [name for name in names if is_adopted(root, name)]
 
 

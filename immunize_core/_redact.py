@@ -30,6 +30,14 @@ _NOT_SECRET = (
     r"""(?!["']?(?:\[REDACTED|\$[{(A-Z]|<\w|\*\*\*|(?:none|null|nil|true|false|undefined|str|string|"""
     r"""bytes|int|await|new)\b(?![-\w])|os\.|process\.env|self\.|this\.)|[\w.]+[(\[][\w"'\s.,)\]=]|[{\[(=]|""|''[\s,)])"""
 )
+# Looser company, as in `TOKEN_PROD=x`, `("password", "x")` or `<secret>x`, counts only for a value
+# that looks made up by a machine: long, with letters and digits, and not a path.
+_LOOSE_NAME = r"(?:secret|token|passw(?:or)?d|(?:api|access|secret)[_ ]?key)(?:_\w{1,30})?"
+_LOOSE_GAP = rf"(?:{_QUOTE}?(?: provided)?[=:,>] ?| is | )"
+_LOOSE_VALUE = (
+    r"""(?=[^\s"'<]{0,60}\d)(?=[^\s"'<]{0,60}[a-zA-Z])(?![\w./-]{0,200}[(\[:])"""
+    r"""(?!(?-i:[a-z_./-]){1,200}\d{1,3}(?![\w+/=-]))(?P<secret>\w[^\s"'<&\\]{11,})"""
+)
 
 # Lower-case literals, one of which the text must hold, and the regex. Without a group named
 # `secret`, the whole match goes.
@@ -80,6 +88,16 @@ _RULES: list[tuple[tuple[str, ...], str]] = [
     (("sk",), r"\bSK[0-9a-f]{32}\b"),
     (_WORDS, rf"(?i)(?<![\w-])--?[\w-]{{0,30}}?{_NAME} +(?!-){_NOT_SECRET}{_VALUE}"),
     (_WORDS, rf"""(?i){_NAME}{_QUOTE}?{_ASSIGNS}{_NOT_SECRET}{_VALUE}"""),
+    (
+        ("secret", "token", "passw", "_key", "api key", "apikey", "identified by"),
+        rf"(?i){_LOOSE_NAME}{_LOOSE_GAP}{_QUOTE}?{_LOOSE_VALUE}",
+    ),
+    (
+        ("passw", "identified by"),
+        rf"(?:\bPASSWORD|(?i:with password|identified by)) +(?={_QUOTE}){_VALUE}",
+    ),
+    (("pass",), rf"[a-z]Pass{_QUOTE}?{_ASSIGNS}{_QUOTE}?{_LOOSE_VALUE}"),
+    (("secret set",), rf"\bsecret set\b[^\n|;&]{{0,300}}? (?:--body|-b)[ =]{_VALUE}"),
     (("?key=", "&key="), r"[?&]key=(?P<secret>[\w-]{12,})"),
     ((" -u", "--user"), r"""\s(?:-u|--user)[ =]?["']?[^\s:]{0,100}:(?P<secret>[^\s"']{3,})"""),
     (("mysql", "mariadb"), rf"\b(?:mysql|mariadb)\w*\b[^\n|;&]{{0,300}}? -p{_VALUE}"),

@@ -123,6 +123,7 @@ class Writer:
             os.replace(self._staging / staged, target)
             return
         target.unlink(missing_ok=True)
+        _drop_bytecode(target)
         with suppress(OSError):  # Stops at the first folder that is not empty.
             for folder in target.relative_to(self._root).parents[:-1]:
                 if (self._root / folder).exists():
@@ -162,6 +163,17 @@ class Writer:
             for path in self._staging.iterdir():
                 path.unlink()
             self._staging.rmdir()
+
+
+def _drop_bytecode(source: Path) -> None:
+    """What Python compiled from a deleted test would keep its folder alive."""
+    folder = source.with_name("__pycache__")
+    if source.suffix == ".py" and not folder.is_symlink():
+        with suppress(OSError):
+            for path in list(folder.iterdir()):
+                if path.suffix == ".pyc" and path.name.startswith(f"{source.stem}."):
+                    path.unlink()
+            folder.rmdir()
 
 
 def _write_like(model: Path, path: Path, data: bytes) -> None:

@@ -11,6 +11,7 @@ import click
 
 from immunize_cli.common import count, explain, open_project, say, space_of, warn
 from immunize_cli.findings import FORMATS
+from immunize_cli.monorepo import from_repository_top, inner_projects
 from immunize_cli.naming import complete_immunity
 from immunize_cli.progress import progress_line
 from immunize_core import Finding
@@ -97,7 +98,11 @@ def _run(request: _Request) -> int:
         options = attrs.evolve(_options(space, request), progress=progress)
         report = _fixed(space, options, request) if request.fix or request.diff else None
         report = report or check(space, options)
+    for folder in inner_projects(space.root, request.paths):
+        warn(f"{folder} has guards of its own, which did not run; run `immunize check` there too")
     findings = [*report.findings, *report.unused_suppressions]
+    if request.style in ("github", "sarif"):
+        findings = from_repository_top(space.root, findings)
     if not request.diff:
         immunities = space.immunities(options.only) if request.style == "sarif" else []
         colour = False if os.environ.get("NO_COLOR") else None

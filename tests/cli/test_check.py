@@ -101,3 +101,26 @@ def test_a_terminal_gets_progress_and_colour_unless_no_color(guarded, no_color):
     spawn = "import pty; pty.spawn(['immunize', 'check'])"
     shown = guarded.run(sys.executable, "-c", spawn, env={"NO_COLOR": no_color}).stdout
     assert "122/122 files" in shown and ("\x1b[" in shown) != bool(no_color)
+
+
+def test_a_project_inside_a_repository(guarded, cli, monkeypatch):
+    (guarded / "svc").mkdir()
+    for name in (".immunize", "app.py"):
+        (guarded / name).rename(guarded / "svc" / name)
+    guarded.git("add", "-A")
+    assert "svc has guards of its own" in cli("check").stderr
+    assert "svc has guards of its own" in cli("check", "svc/app.py").stderr
+    assert "svc" not in cli("check", "ok.py").stderr
+    monkeypatch.chdir(guarded / "svc")
+    assert cli("check", "--format", "github").stdout.startswith("::error file=svc/app.py,")
+    monkeypatch.setenv("GIT_DIR", str(guarded / ".git"))
+    assert cli("check", "--staged").stdout.startswith("app.py:2:")
+
+
+@pytest.mark.parametrize("name", ["immunities", f"immunities/{ID}"])
+def test_misplaced_immunities_are_no_clean_result(guarded, cli, name):
+    path = guarded / ".immunize" / name
+    path.rename(path.with_name("Old copy"))
+    path.write_bytes(b"")
+    result = cli("check")
+    assert (result.exit_code, ".immunize/immunities" in result.stderr) == (2, True)

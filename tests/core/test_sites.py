@@ -104,6 +104,13 @@ def test_compiled_javascript_is_traced_to_its_typescript():
     assert _crash.crashed(error, [*others, cause], lambda path: None, first=False) == [cause]
 
 
+@pytest.mark.parametrize(("line", "blamed"), [("await api.f();", 1), ("(await f()).name;", 0)])
+def test_a_rejected_promise_is_traced_to_the_function_that_returned_it(line, blamed):
+    cause = Finding(pattern_id=ID, path="api.js", line=9, level="warning", message="", scope="f")
+    error = Diagnostic(language="javascript", kind="Error", message="", frames=(Frame("a.js", 1),))
+    assert _crash.crashed(error, [cause], lambda path: line, first=False) == [cause] * blamed
+
+
 def test_a_site_that_the_guard_cannot_see_is_admitted(repo, cli):
     add_pattern(repo)
     repo.write("app.py", 'getattr({}, "has_key")\n')

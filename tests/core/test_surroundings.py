@@ -114,3 +114,10 @@ def test_long_repetitive_text_is_read_to_its_end(repo):
     repo.write("setup.py", "deps=[" * 50_000)
     repo.write("environment.yml", "#" + "\n" * 300_000)
     assert ProjectFacts(repo.path).at_least("python", "numpy", "2")
+
+
+def test_removal_takes_the_folder_of_a_test_that_has_run(broken, project):
+    project.add(ID)
+    broken.write(f"tests/immunized/{ID}/__pycache__/test_no_has_key.cpython-312-pytest-8.pyc", b"")
+    project.remove(ID)
+    assert not (broken / "tests").exists()
