@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import posixpath
-import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -12,8 +11,9 @@ import attrs
 
 from immunize_core import Finding, Guard, GuardError, ImmunizeError, Source
 from immunize_pyimports import names
-from immunize_pyimports.places import Disk
-from immunize_pyimports.statements import Import, Outline, mentioned
+from immunize_pyimports.habits import Habits, is_named_after
+from immunize_pyimports.places import Disk, read
+from immunize_pyimports.statements import Import, Outline, mentioned, probed
 
 if TYPE_CHECKING:
     from immunize_core import ProjectFacts
@@ -78,12 +78,26 @@ class _Providers:
         self.disk = Disk(os.path.abspath(facts.root))
         self._answers: dict[tuple[str, str], bool] = {}
         self._declared: dict[frozenset[str], frozenset[str]] = {}
+        self._habits: dict[str, Habits] = {}
+        self._extras: dict[str, frozenset[str]] = {}
+        self._texts: dict[str, str] = {}
 
     def provides(self, name: str, path: str) -> bool:
         key = name, posixpath.dirname(path)
         if key not in self._answers:
             self._answers[key] = self.disk.is_near(*key) or name.lower() in self._modules(path)
         return self._answers[key]
+
+    def comes_with_extra(self, name: str, path: str) -> bool:
+        if (folder := posixpath.dirname(path)) not in self._extras:
+            manifests = map(read, self.disk.manifests(folder))
+            self._extras[folder] = names.modules_of(names.extras_in("\n".join(manifests)))
+        return name.lower() in self._extras[folder]
+
+    def habits(self, path: str) -> Habits:
+        if (folder := posixpath.dirname(path)) not in self._habits:
+            self._habits[folder] = Habits(self.disk, folder, self._texts)
+        return self._habits[folder]
 
     def _modules(self, path: str) -> frozenset[str]:
         declared = frozenset(self.facts.declared("python", near=path)) - {"python"}
@@ -98,30 +112,43 @@ def _unprovided(source: Source, known: _Providers) -> Iterator[tuple[Import, str
     suspects = [i for i in foreign if not known.provides(i.top, source.path)]
     if not suspects:
         return
-    for found, function in _required(source, suspects):
-        if not known.disk.is_elsewhere(found.top):
+    outline = Outline(source.text)
+    for found, function in _required(source, outline, suspects):
+        if known.disk.is_elsewhere(found.top) or known.comes_with_extra(found.top, source.path):
+            continue
+        owners = outline.owners(found.offset) if function else []
+        if not _is_optional_part(found.top, source.path, owners, known.habits(source.path)):
             installed = known.disk.installed(posixpath.dirname(source.path))
             yield found, function, found.top in installed
 
 
-def _required(source: Source, imports: list[Import]) -> Iterator[tuple[Import, str]]:
+def _is_optional_part(module: str, path: str, owners: list[str], habits: Habits) -> bool:
+    """A package with optional back ends imports each inside a function, or in its own adapter."""
+    deferred = bool(owners) and names.is_well_known(module)
+    hosts = filter(names.is_well_known, posixpath.basename(path).removesuffix(".py").split("_"))
+    adapted = is_named_after(module, path, *owners) or module.lower() in names.modules_of(hosts)
+    if habits.has_optional_parts and (deferred or adapted):
+        return True
+    return habits.allows_for(module)
+
+
+def _required(
+    source: Source, outline: Outline, imports: list[Import]
+) -> Iterator[tuple[Import, str]]:
     """The imports that the file cannot do without, each with its function's name."""
-    outline, excused = Outline(source.text), _excused(source)
+    excused = _excused(source)
     real = (i for i in imports if i.top.lower() not in excused and outline.is_code(i.offset))
     placed = [(found, outline.context(found.offset)) for found in real]
     optional = {found.top for found, context in placed if context.optional}
     for found, context in placed:
-        # Importing inside a function is how a real library is made optional.
-        lazy = context.function and (found.top in optional or names.is_well_known(found.top))
-        if not (context.optional or lazy):
+        if not (context.optional or (context.function and found.top in optional)):
             yield found, context.function
 
 
 def _excused(source: Source) -> frozenset[str]:
     """Modules that the file declares for itself, or looks for before it imports them."""
-    probed = re.findall(r"(?:importorskip|find_spec)\(\s*[\"'](\w+)", source.text)
     declared = names.modules_of(names.inline_dependencies(source.text))
-    return declared | _TOOLING | {name.lower() for name in probed}
+    return declared | _TOOLING | {name.lower() for name in probed(source.text)}
 
 
 def _finding(

@@ -22,6 +22,7 @@ _OTHER_VERSIONS = """
 STANDARD = frozenset({*sys.stdlib_module_names, *_OTHER_VERSIONS.split()})
 
 _AFFIXES = r"^(python|py|django|flask|pytest|sphinx|apache)_|^py|_?(python|py|binary|sdk|ce|\d+)$"
+_EXTRAS = r"(?<![\w.-])([\w.-]+)(?:\[([\w ,.-]+)\]| *= *\{[^{}\n]*\bextras *= *\[([^][]*)\])"
 _SCRIPT_BLOCK = r"(?m)^# /// script\n((?:#.*\n)+?)# ///$"
 
 
@@ -31,7 +32,8 @@ def modules_of(distributions: Iterable[str]) -> frozenset[str]:
     It errs on the generous side: a wrong guess hides a finding, a missing one is a false alarm.
     """
     pending, seen = [_normal(name) for name in distributions], set()
-    found: set[str] = set()
+    # Hardly any environment lacks this backport once something else is installed.
+    found = {"typing_extensions"} if pending else set()
     while pending:
         if (name := pending.pop()) not in seen:
             seen.add(name)
@@ -53,13 +55,21 @@ def is_well_known(module: str) -> bool:
 
 @cache
 def _well_known() -> frozenset[str]:
-    return modules_of(_table())
+    return modules_of(name for name in _table() if "[" not in name)
 
 
 def inline_dependencies(text: str) -> list[str]:
     """The distributions that a script declares in its own metadata block."""
     block = re.search(_SCRIPT_BLOCK, text) if "# /// script" in text else None
     return re.findall(r"[\[,#]\s*[\"']([A-Za-z0-9][\w.-]*)", block[1]) if block else []
+
+
+def extras_in(manifest: str) -> Iterator[str]:
+    """What each `name[extra]` brings: what the table says, and a distribution named like it."""
+    for name, listed, in_table in re.findall(_EXTRAS, manifest):
+        for extra in re.findall(r"[\w.-]+", listed or in_table):
+            yield extra
+            yield from _table().get(_normal(f"{name}[{extra}]"), ([], []))[1]
 
 
 def _guesses(name: str) -> Iterator[str]:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 _MODULE_FILE = re.compile(r"(\w+)\.(?:py|pyi|pyx|pyc|proto|(?:[\w-]+\.)?(?:so|pyd))")
+_MANIFEST = re.compile(r"pyproject\.toml|Pipfile|setup\.cfg|.*requirements.*\.(?:txt|in)")
 _SOURCE_FOLDERS = ("", "src", "lib", "python", "tests", "test")
 _VENV_NAMES = (".venv", "venv", "env", ".env", ".conda", ".pixi/envs/default")
 _NOT_SOURCE = frozenset({"node_modules", "__pycache__", "build", "dist", "site-packages", "target"})
@@ -37,6 +38,22 @@ class Disk:
         """Whether another part of the project could be on the import path and provide `name`."""
         return any(self._holds(folder, name) for folder in self._other_roots)
 
+    def manifests(self, folder: str) -> Iterator[str]:
+        for parent in self._upwards(folder):
+            yield from (os.path.join(parent, n) for n in _names(parent) if _MANIFEST.fullmatch(n))
+
+    def package_files(self, folder: str) -> Iterator[str]:
+        """The files of the package that holds `folder`, nearest first; none outside a package."""
+        seen: set[str] = set()
+        for parent in filter(self._is_package, self._upwards(folder)):
+            pending = deque([parent])
+            while pending:
+                seen.add(place := pending.popleft())
+                modules, folders = self._list(place)
+                yield from (os.path.join(place, f"{name}.py") for name in sorted(modules))
+                inner = (os.path.join(place, name) for name in sorted(folders))
+                pending.extend(p for p in inner if p not in seen and self._is_package(p))
+
     def installed(self, folder: str) -> frozenset[str]:
         own = (os.path.join(up, name) for up in self._upwards(folder) for name in _VENV_NAMES)
         venv = next(filter(_is_environment, own), "")
@@ -51,11 +68,11 @@ class Disk:
                 if name.endswith((".pth", ".egg-link")):
                     yield from self._linked(folder, name)
                 elif name.startswith("__editable__") and name.endswith("_finder.py"):
-                    mapping = re.search(r"(?m)^MAPPING\b.*", _read(os.path.join(folder, name)))
+                    mapping = re.search(r"(?m)^MAPPING\b.*", read(os.path.join(folder, name)))
                     yield from re.findall(r"[{,] ?'(\w+)[\w.]*':", mapping[0] if mapping else "")
 
     def _linked(self, folder: str, name: str) -> Iterator[str]:
-        for line in _read(os.path.join(folder, name)).splitlines():
+        for line in read(os.path.join(folder, name)).splitlines():
             if line.strip() and not line.startswith(("#", "import ")):
                 yield from frozenset.union(*self._list(os.path.join(folder, line.strip())))
 
@@ -118,7 +135,7 @@ def _import_path(venv: str, root: str) -> Iterator[str]:
     prefixes = [os.path.join(root, path) for path in (venv, *active) if path]
     for prefix in prefixes or [*_managed_venvs(root), *_default_prefixes(root)]:
         yield from _site_folders(prefix)
-        settings = _read(os.path.join(prefix, "pyvenv.cfg"))
+        settings = read(os.path.join(prefix, "pyvenv.cfg"))
         home = re.search(r"(?m)^home\s*=\s*(.*\S)", settings)
         if home and re.search(r"(?im)^include-system-site-packages\s*=\s*true", settings):
             yield from _site_folders(_prefix_of(home[1]))
@@ -155,8 +172,8 @@ def _default_prefixes(root: str) -> Iterator[str]:
 def _pyenv_versions(home: str, root: str) -> Iterator[str]:
     chosen = (
         os.environ.get("PYENV_VERSION", "").replace(":", " ")
-        or _read(os.path.join(root, ".python-version"))
-        or _read(os.path.join(home, "version"))
+        or read(os.path.join(root, ".python-version"))
+        or read(os.path.join(home, "version"))
     )
     versions = os.path.join(home, "versions")
     names = (name for name in _names(versions) if name.startswith(tuple(chosen.split())))
@@ -183,7 +200,7 @@ def _names(folder: str) -> list[str]:
         return []
 
 
-def _read(path: str) -> str:
+def read(path: str) -> str:
     try:
         if not os.path.isfile(path):
             return ""

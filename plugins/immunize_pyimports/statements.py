@@ -58,6 +58,11 @@ def mentioned(text: str) -> Iterator[Import]:
             yield from (Import(name.split()[0], found.start()) for name in names)
 
 
+def probed(text: str) -> list[str]:
+    """Modules that the text looks for before it imports them."""
+    return re.findall(r"(?:importorskip|find_spec)\(\s*[\"'](\w+)", text)
+
+
 def _starts_statement(text: str, offset: int) -> bool:
     while offset and text[offset - 1] in " \t\f":
         offset -= 1
@@ -76,10 +81,23 @@ class Outline:
 
     def context(self, offset: int) -> Context:
         optional, function = False, ""
-        for index, keyword, name in self._enclosing(self._code.count("\n", 0, offset)):
+        for index, keyword, name in self._around(offset):
             optional = optional or self._is_optional(index, keyword)
             function = function or (name if keyword == "def" else "")
         return Context(optional, function)
+
+    def is_tried(self, offset: int) -> bool:
+        """Whether a handler names the failure of this import."""
+        tries = (index for index, keyword, _ in self._around(offset) if keyword == "try")
+        clauses = (clause for index in tries for clause in self._clauses(index))
+        return any(re.search("ImportError|ModuleNotFoundError", clause) for clause in clauses)
+
+    def owners(self, offset: int) -> list[str]:
+        """The names of the enclosing functions and classes."""
+        return [name for _, keyword, name in self._around(offset) if keyword in ("def", "class")]
+
+    def _around(self, offset: int) -> Iterator[tuple[int, str, str]]:
+        return self._enclosing(self._code.count("\n", 0, offset))
 
     def _enclosing(self, line: int) -> Iterator[tuple[int, str, str]]:
         limit = self._indent(line) + 1  # The line itself may open a block: `try: import x`.

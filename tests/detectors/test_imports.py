@@ -65,7 +65,6 @@ def test_reports_the_line_of_an_unknown_import(project, text, line):
         "if (\n  a\n  and sys.platform == 'linux'\n):\n  def f():\n    import ghost",
         "if os.name == 'nt':\n  pass\nelif a:\n  pass\nelse:\n  import ghost",
         "if TYPE_CHECKING:\n  import ghost\ndef plot():\n  import ghost",
-        "def plot():\n  import matplotlib.pyplot",
         "@requires_ghost\nclass A:\n  def test_a(self):\n    import ghost",
         "if HAS_GHOST:\n  import ghost",
         "pytest.importorskip('ghost')\nimport ghost",
@@ -116,6 +115,54 @@ def test_a_declared_distribution_provides_its_module(project, distribution, modu
     project.write("api/requirements.txt", distribution)
     assert scan(project, f"import {module}", "api/app.py") == []
     assert len(scan(project, f"import {module}", "worker/app.py")) == 1
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "module"),
+    [
+        ("requirements.txt", "celery[redis]>=5", "redis"),
+        ("pyproject.toml", '[project]\ndependencies = ["FastAPI[standard]"]', "uvicorn"),
+        ("Pipfile", '[packages]\nhttpx = {version = "*", extras = ["http2"]}', "hyperframe"),
+    ],
+)
+def test_an_extra_provides_what_it_brings_and_no_more(project, path, text, module):
+    project.write(path, text)
+    assert [f.code for f in scan(project, f"import {module}, ghost")] == ["import ghost"]
+
+
+def fall_back(project, *modules):
+    project.write("shop/__init__.py", "")
+    for module in modules:
+        project.write(
+            f"shop/no_{module}.py", f"try:\n  import {module}\nexcept ImportError:\n  pass"
+        )
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("shop/a.py", "def plot():\n  import matplotlib.pyplot"),
+        ("shop/a.py", "class GhostCache:\n  def open(self):\n    import pyghost"),
+        ("shop/backends/ghost/base.py", "import ghostdb"),
+        ("shop/sphinx.py", "import docutils"),
+    ],
+)
+def test_only_a_package_with_optional_parts_may_defer_or_adapt_a_library(project, path, text):
+    fall_back(project, "one")
+    assert len(scan(project, text, path)) == 1
+    fall_back(project, "two", "three")
+    assert scan(project, text, path) == []
+
+
+def test_a_package_with_optional_parts_still_may_not_invent_a_module(project):
+    fall_back(project, "one", "two", "three")
+    assert len(scan(project, "import yaml\ndef save():\n  import ghost", "shop/a.py")) == 2
+
+
+def test_a_module_that_its_package_allows_for_is_optional_only_there(project):
+    fall_back(project, "ghost")
+    assert scan(project, "from ghost import a", "shop/a.py") == []
+    assert len(scan(project, "from ghost import a", "script.py")) == 1
 
 
 def test_what_is_only_installed_is_silenced(project, tmp_path):
