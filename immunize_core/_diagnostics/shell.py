@@ -29,11 +29,15 @@ _MISSING = (
     ("was not found", r"(?P<name>Python) was not found; run without arguments"),
     ("executable file not found", rf".*exec: \\?{_NAME}: executable file not found"),
 )
+# Since 5.2, bash does not say which interpreter a script's first line asked for.
+_UNNAMED = rf"{_WHERE}{_NAME}: cannot execute: required file not found$"
 
 
 def read(log: Log) -> None:
     for index, line in log.free():
-        if "found" in line or "o such" in line or "recognized" in line or "Unknown" in line:
+        if "required file" in line and (found := re.match(_UNNAMED, line)):
+            log.add(index, index + 1, "shell", "interpreter-not-found", line[found.start("name") :])
+        elif "found" in line or "o such" in line or "recognized" in line or "Unknown" in line:
             _read_line(log, index, line.strip())
 
 

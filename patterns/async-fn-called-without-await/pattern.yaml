@@ -46,6 +46,7 @@ guard:
         - inside: {kind: with_item}
         - inside: {kind: as_pattern, inside: {kind: with_item}}
         - {nthChild: 1, inside: {matches: consuming-call}}
+        - inside: {kind: generator_expression, field: body, inside: {calls: '^builtins\.(sum|min|max|any|all|str\(\)\.join)'}}
     only-looked-at:
       any:
         - condition: true

@@ -35,8 +35,9 @@ guard:
       value:
         any:
           - kind: [list, dictionary, set, list_comprehension, dictionary_comprehension, set_comprehension]
+          - {kind: binary_operator, fields: {left: {matches: container}}}
           - kind: call
-            calls: ^builtins\.(list|dict|set|sorted|str\(\)\.split)|collections\.(defaultdict|OrderedDict|Counter)
+            calls: ^builtins\.(list|dict|set|sorted|str\(\)\.split|dict\.fromkeys|(list|dict|set)(\[\]|\(\)\.copy))|collections\.(defaultdict|OrderedDict|Counter)
     # Python 3.11 went from rejecting lists, dicts and sets to rejecting whatever is unhashable.
     unhashable:
       value:

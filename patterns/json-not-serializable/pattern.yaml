@@ -13,7 +13,7 @@ match:
 guard:
   detector: ast-grep
   needs: [json.dump, json import, json as, json=]
-  screen: 'datetime|[dD]ecimal|uuid|Path\b|\bset\b|numpy|dataclass|b64encode|\.encode\(|\{\w+(?:\.\w+|\[.*\])? for |\{"\w+", '
+  screen: 'datetime|[dD]ecimal|uuid|Path\b|\bset\b|numpy|dataclass|b64encode|\.encode\(|\{\w+(?:\.\w+|\[.*\])? for |\{(?:"[^"\n]*"|''[^''\n]*''|[\w.]+), |Enum|BaseModel|pandas|bytes|timezone|\.(?:keys|values)\(\)|\bb["'']|\nclass \w+:'
   utils:
     foreign:
       any:
@@ -25,11 +25,46 @@ guard:
             - ^builtins\.(set|frozenset|bytes|bytearray|str\(\)\.encode|dict\(\)\.(keys|values|items))\(\)
             - ^numpy\.(array|asarray|arange|linspace|zeros|ones|ndarray|int(32|64)|float32)\(\)
             - ^pandas\.(DataFrame|Series|Timestamp|read_csv)\(\)
+            - ^numpy\.(arg(max|min)|unique|count_nonzero)\(\)
             - base64.b64encode()
             - django.utils.timezone.now()
+        - value: {matches: names-class, where: {CLASS: {definition: {matches: opaque}}}}
+        - kind: attribute
+          regex: '\.[A-Z_]+$'
+          fields: {object: {definition: {extends: enum.Enum, not: {extends: [builtins.str, builtins.int]}}}}
+        - kind: attribute
+          fields: {attribute: {as: FIELD}, object: {matches: record}}
         - value:
             kind: call
-            fields: {function: {resolves: <local>.*, definition: {decorated: dataclasses.dataclass, not: {extends: "*"}}}}
+            calls: builtins.sum
+            arguments: {"*": {any: [{matches: foreign}, {kind: generator_expression, fields: {body: {matches: foreign}}}]}}
+        - value:
+            kind: [for_statement, for_in_clause]
+            fields: {left: {kind: identifier}, right: {resolves: '^pathlib\..*\.(r?glob|iterdir)\(\)'}}
+        - any:
+            - {kind: call, calls: [dataclasses.asdict, builtins.vars], arguments: {0: {as: OWNER}}, not: {arguments: {dict_factory: {}}}}
+            - pattern: $OWNER.__dict__
+            - pattern: $OWNER.model_dump()
+          where: {OWNER: {matches: record}}
+          not: {used: {inside: {kind: subscript}}}
+    names-class:
+      any:
+        - {kind: call, fields: {function: {resolves: <local>.*, as: CLASS}}}
+        - {kind: typed_parameter, fields: {type: {has: {resolves: <local>.*, as: CLASS}}}}
+    record:
+      any:
+        - {regex: ^self$, inside: {stopBy: {kind: class_definition}, matches: declares-foreign}}
+        - value: {matches: names-class, where: {CLASS: {definition: {matches: declares-foreign}}}}
+    declares-foreign:
+      kind: class_definition
+      not: {regex: serializer}
+      fields: {body: {has: {has: {matches: foreign-field}}}}
+    opaque:
+      kind: class_definition
+      any: [{not: {fields: {superclasses: {}}}}, {extends: pydantic.BaseModel}]
+    foreign-field:
+      kind: assignment
+      fields: {left: {as: FIELD}, type: {regex: '^(Optional\[)?(\w+\.)?(datetime|date|timedelta|Decimal|UUID|Path|[sS]et|frozenset|bytes)\b'}}
     holds-foreign:
       not: {guarded: {kind: identifier, regex: ^isinstance$}}
       any:
@@ -47,6 +82,7 @@ guard:
         - matches: holds-foreign
           not: {earlier: {kind: assignment, fields: {left: {fields: {value: {as: DATA}}}, right: {regex: 'str|isoformat|list|sorted|float'}}}}
         - earlier: {kind: assignment, fields: {left: {fields: {value: {as: DATA}}}, right: {matches: holds-foreign}}}
+        - earlier: {pattern: $DATA.append($ITEM), where: {ITEM: {matches: holds-foreign}}}
   rules:
     - at: 'dumps?\('
       match:

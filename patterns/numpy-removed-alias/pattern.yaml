@@ -117,6 +117,23 @@ guard:
         numpy.warnings: {use: "`warnings`", fix: "${warnings}"}
     - message: "`$NAME` was removed in NumPy 2.0. Use $USE."
       when: {package: numpy, at_least: "2.0"}
+      # Words such as `cast` and `nbytes` are everywhere, so they count only after the module.
+      screen:
+        - 'from numpy(?!\.(?:typing|testing|linalg|random) )'
+        - 'numpy as (?!np\b)'
+        - 'import numpy\.'
+        - >-
+          (?x) n(?:p|umpy)\.(
+          NaN|NAN|Inf|Infinity|infty|PINF|NINF|PZERO|NZERO|float_|complex_|cfloat
+          |singlecomplex|longfloat|longcomplex|clongfloat|string_|bytes0|unicode_|str0
+          |bool8|int0|uint0|object0|void0|product|cumproduct|alltrue|sometrue|round_|mat
+          |math|safe_eval|compare_chararrays|msort|asfarray|cast|find_common_type
+          |issubsctype|issubclass_|issctype|obj2sctype|sctype2char|sctypes|maximum_sctype
+          |nbytes|recfromcsv|recfromtxt|fastCopyAndTranspose|geterrobj|seterrobj
+          |set_string_function|set_numeric_ops|get_array_wrap|deprecate|deprecate_with_doc
+          |disp|source|who|lookfor|add_docstring|add_newdoc|add_newdoc_ufunc
+          |tracemalloc_domain|byte_bounds|DataSource|format_parser|AxisError|ComplexWarning
+          |ModuleDeprecationWarning|RankWarning|TooHardError|VisibleDeprecationWarning|lib)\b
       names:
         numpy.NaN: {use: "`numpy.nan`", fix: "${numpy.nan}"}
         numpy.NAN: {use: "`numpy.nan`", fix: "${numpy.nan}"}
@@ -214,7 +231,7 @@ guard:
         numpy.chararray: "an array of `numpy.str_`, with `numpy.strings`"
     - message: "`ndarray.$NAME` was removed in NumPy 2.0. Use $USE."
       when: {package: numpy, at_least: "2.0"}
-      needs: [.ptp, .itemset, .newbyteorder]
+      screen: ['\.ptp\b(?<!np\.ptp)', '\.itemset\b', '\.newbyteorder\b(?<!dtype\.newbyteorder)']
       match: {matches: array-method}
       key: $METHOD
       table:

@@ -20,8 +20,8 @@ guard:
         - value:
             any:
               - kind: call
-                calls: ^pandas\.(read_(csv|table|excel|parquet|feather|sql|sql_query|sql_table)|merge|json_normalize|pivot_table)
-                not: {arguments: {chunksize|iterator|**: {}}}
+                calls: ^pandas\.(read_(csv|table|json|fwf|excel|parquet|feather|sql|sql_query|sql_table)|merge|json_normalize|pivot_table)
+                not: {arguments: {chunksize|iterator|typ|**: {}}}
                 regex: '^(?![\s\S]*sheet_name=[^"''\d])'
               - kind: call
                 not: {arguments: {inplace: {}}}
@@ -50,8 +50,10 @@ guard:
                 fields:
                   function:
                     any:
-                      - regex: '\.(isna|notna|isnull|notnull|isin|between|duplicated|eq|ne|gt|ge|lt|le|abs|astype|fillna|dropna)$'
+                      - regex: '\.(isna|notna|isnull|notnull|isin|between|duplicated|eq|ne|gt|ge|lt|le|abs|astype|fillna|dropna|value_counts|map|diff|shift|cumsum|pct_change)$'
                         fields: {object: {matches: labelled}}
+                      - regex: '\.(sum|mean|median|min|max|std|count|size|nunique)$'
+                        fields: {object: {matches: grouped}}
                       - regex: '\.str\.(contains|startswith|endswith|match|len|lower|strip)$'
                         fields: {object: {fields: {object: {matches: series}}}}
                       - regex: '\.(isna|notna|isnull|notnull)\(\)\.(any|all|sum)$'
@@ -60,6 +62,11 @@ guard:
               - kind: call
                 calls: ^pandas\.(isna|notna|isnull|notnull|to_datetime|to_numeric)
                 arguments: {0: {matches: labelled}}
+    grouped:
+      any:
+        - {kind: subscript, fields: {value: {matches: grouped}}}
+        - kind: call
+          fields: {function: {regex: '\.(groupby|rolling|resample)$', fields: {object: {matches: labelled}}}}
     labelled: {any: [{matches: frame}, {matches: series}]}
     array:
       any:

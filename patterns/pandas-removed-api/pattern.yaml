@@ -67,11 +67,15 @@ match:
         |replace)\(\)[\w\s]+'(method)'|\b(fillna|ffill|bfill)\(\)[\w\s]+'(downcast)'|\b(groupby
         |rolling|expanding|ewm|resample)\(\)[\w\s]+'(axis)'|\b(read_csv|read_table
         |to_datetime)\(\)[\w\s]+'(infer_datetime_format)'|_generate_range\(\)[\w\s]+'closed'
+        |\b((add|remove|remove_unused|rename|reorder|set)_categories|as_(un)?ordered)\(\)[\w\s]+'inplace'
+        |\bget_loc\(\)[\w\s]+'(method|tolerance)'|Writer\.__\w+__\(\)[\w\s]+'options'
       literals: ["unexpected keyword"]
     - kind: TypeError
       message: >-
         (?x)
-        \b(DataFrame|Series)\.(drop|dropna|pivot|sort_values|drop_duplicates|set_index|any)\(\)\stakes\s.*positional\sargument
+        (\b(DataFrame|Series|NDFrame)\.(drop|dropna|pivot|sort_values|sort_index|drop_duplicates
+        |set_index|reset_index|set_axis|rename|fillna|any)|StringMethods\.r?split|^(concat|read_csv))
+        \(\)\stakes\s.*positional\sargument
       literals: ["positional argument"]
     - kind: ValueError
       message: >-
@@ -83,6 +87,11 @@ match:
         (?x) Invalid\sfrequency:\s\d*(H|T|S|L|U|N|M|Q|Y|A|AS|BM|BQ|SM)\b
         |'[A-Z]+'\sis\sno\slonger\ssupported\sfor\soffsets
       literals: ["Invalid frequency", "supported for offsets"]
+    - kind: ValueError|TypeError
+      message: >-
+        (?x) Cannot\ssubset\scolumns\swith\sa\stuple|unit-less\sdtype\s'datetime64'
+        |^orient\s'(r|rows|record|l|d|i)'\snot\sunderstood
+      literals: [Cannot subset columns, unit-less, not understood]
 guard:
   detector: ast-grep
   utils:
@@ -289,6 +298,11 @@ guard:
         pandas.scatter_matrix: "`pandas.plotting.scatter_matrix`"
     - message: "`$NAME` was removed in pandas 2.0. Use $USE."
       when: {package: pandas, at_least: "2.0"}
+      # `np` and `datetime` are everywhere, so they count only after the module.
+      screen:
+        - from pandas
+        - 'pandas as (?!pd\b)'
+        - 'p(?:d|andas)\.(?:np|datetime|io|Sparse\w+|Panel|\w+64Index|util|api\.types\.is_(?:categorical|extension_type)|core\.common)\b'
       names:
         pandas.np: {use: "`numpy`", fix: "${numpy}"}
         pandas.datetime: {use: "`datetime.datetime`", fix: "${datetime.datetime}"}
@@ -320,7 +334,7 @@ guard:
       screen:
         - (?s)read_excel\(.{0,400}?\b(sheetname|parse_cols|skip_footer)\s*=
         - (?s)concat\(.{0,400}?\b(join_axes)\s*=
-        - (?s)resample\(.{0,400}?\b(how)\s*=
+        - resample\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(how)\s*=
         - (?s)sort_index\(.{0,400}?\b(by)\s*=
       at: >-
         (?x) \b(sheetname|parse_cols|skip_footer|join_axes|how|by)\s*=
@@ -349,26 +363,26 @@ guard:
         - (?s)date_range\(.{0,400}?\b(closed)\s*=
         - (?s)bdate_range\(.{0,400}?\b(closed)\s*=
         - (?s)between_time\(.{0,400}?\b(include_start|include_end)\s*=
-        - (?s)describe\(.{0,400}?\b(datetime_is_numeric)\s*=
-        - (?s)info\(.{0,400}?\b(null_counts)\s*=
-        - (?s)groupby\(.{0,400}?\b(squeeze)\s*=
-        - (?s)resample\(.{0,400}?\b(base|loffset)\s*=
+        - describe\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(datetime_is_numeric)\s*=
+        - info\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(null_counts)\s*=
+        - groupby\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(squeeze)\s*=
+        - resample\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(base|loffset)\s*=
         - (?s)set_axis\(.{0,400}?\b(inplace)\s*=
         - (?s)factorize\(.{0,400}?\b(na_sentinel)\s*=
-        - (?s)mask\(.{0,400}?\b(try_cast|errors)\s*=
-        - (?s)where\(.{0,400}?\b(try_cast|errors)\s*=
-        - (?s)take\(.{0,400}?\b(is_copy)\s*=
-        - (?s)sum\(.{0,400}?\b(level)\s*=
-        - (?s)mean\(.{0,400}?\b(level)\s*=
-        - (?s)median\(.{0,400}?\b(level)\s*=
-        - (?s)min\(.{0,400}?\b(level)\s*=
-        - (?s)max\(.{0,400}?\b(level)\s*=
-        - (?s)std\(.{0,400}?\b(level)\s*=
-        - (?s)var\(.{0,400}?\b(level)\s*=
-        - (?s)prod\(.{0,400}?\b(level)\s*=
-        - (?s)count\(.{0,400}?\b(level)\s*=
-        - (?s)any\(.{0,400}?\b(level)\s*=
-        - (?s)all\(.{0,400}?\b(level)\s*=
+        - mask\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(try_cast|errors)\s*=
+        - where\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(try_cast|errors)\s*=
+        - take\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(is_copy)\s*=
+        - sum\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(level)\s*=
+        - mean\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(level)\s*=
+        - median\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(level)\s*=
+        - min\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(level)\s*=
+        - max\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(level)\s*=
+        - std\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(level)\s*=
+        - var\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(level)\s*=
+        - prod\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(level)\s*=
+        - count\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(level)\s*=
+        - any\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(level)\s*=
+        - all\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(level)\s*=
         - (?s)assert_frame_equal\(.{0,400}?\b(check_less_precise)\s*=
         - (?s)assert_series_equal\(.{0,400}?\b(check_less_precise)\s*=
         - (?s)assert_index_equal\(.{0,400}?\b(check_less_precise)\s*=
@@ -437,15 +451,15 @@ guard:
       when: {package: pandas, at_least: "3.0", recent: true}
       needs: [pandas]
       screen:
-        - (?s)fillna\(.{0,400}?\b(method|downcast)\s*=
-        - (?s)replace\(.{0,400}?\b(method)\s*=
-        - (?s)ffill\(.{0,400}?\b(downcast)\s*=
-        - (?s)bfill\(.{0,400}?\b(downcast)\s*=
-        - (?s)groupby\(.{0,400}?\b(axis)\s*=
-        - (?s)rolling\(.{0,400}?\b(axis)\s*=
+        - fillna\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(method|downcast)\s*=
+        - replace\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(method)\s*=
+        - ffill\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(downcast)\s*=
+        - bfill\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(downcast)\s*=
+        - groupby\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(axis)\s*=
+        - rolling\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(axis)\s*=
         - (?s)expanding\(.{0,400}?\b(axis)\s*=
         - (?s)ewm\(.{0,400}?\b(axis)\s*=
-        - (?s)resample\(.{0,400}?\b(axis|kind)\s*=
+        - resample\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,400}?\b(axis|kind)\s*=
         - (?s)read_csv\(.{0,400}?\b(delim_whitespace|infer_datetime_format|date_parser|keep_date_col|verbose)\s*=
         - (?s)read_table\(.{0,400}?\b(delim_whitespace|infer_datetime_format|date_parser|keep_date_col|verbose)\s*=
         - (?s)to_datetime\(.{0,400}?\b(infer_datetime_format)\s*=
@@ -518,6 +532,39 @@ guard:
         "A": "`YE`"
         "AS": "`YS`"
         "BM": "`BME`"
+    # The frame comes from a caller, so the file need not import pandas.
+    - message: "pandas 2.0 removed `.$NAME()`. Use $USE."
+      level: warning
+      when: {package: pandas, at_least: "2.0"}
+      at: ['df\.iteritems\(', '(?:= |return )[\w.]*df\.append\(']
+      match:
+        matches: method-call
+        where: {OBJECT: {regex: '(\b|_)df$', not: {resolves: '^(builtins|polars|pyspark|dask|cudf|modin|xarray)\..*'}}}
+      report: ACCESS
+      key: $METHOD
+      table:
+        iteritems: "`items`"
+        append: "`pandas.concat([$OBJECT, other])`"
+    - message: "Since pandas 2.0 `.str.$METHOD()` takes the count by keyword only. Write `n=$COUNT`."
+      when: {package: pandas, at_least: "2.0"}
+      needs: [pandas]
+      at: '\.str\.r?split\((?=[^=\n]+, *\d)'
+      match:
+        matches: method-call
+        where: {OBJECT: {pattern: $COLUMN.str, where: {COLUMN: {any: [{matches: frame-or-part}, {matches: named-as-frame}]}}}}
+        arguments: {"1": {kind: integer, as: COUNT}}
+    - message: "Since pandas 2.0 a groupby takes several columns as a list. Write `[[...]]`."
+      when: {package: pandas, at_least: "2.0"}
+      needs: [pandas]
+      at: '\.groupby\([^()]*\)\[(?=["''][^]"'']*["''], *["''])'
+      match:
+        kind: subscript
+        fields: {value: {matches: method-call, where: {METHOD: {regex: ^groupby$}, OBJECT: {matches: frame-or-part}}}}
+        regex: '\)\[["''][^]"'']*["''], *["''][^]]*\]$'
+    - message: "pandas 2.0 removed `inplace=` from `.cat.$FUNCTION()`. Assign the result."
+      when: {package: pandas, at_least: "2.0"}
+      needs: [[pandas, .cat., inplace]]
+      match: {matches: keyword, where: {KEY: {regex: ^inplace$}, CALLEE: {regex: '\.cat\.\w+$'}}}
 proof:
   toolchain: python
   requires: ["pandas>=2"]

@@ -42,6 +42,11 @@ match:
         (?x)
         'FieldInfo'\sobject\shas\sno\sattribute\s'(type_|outer_type_|field_info|required|allow_none|shape|sub_fields)'
       literals: ["FieldInfo"]
+    # `from pydantic import *` no longer brings it.
+    - kind: NameError
+      message: name 'BaseSettings' is not defined
+      literals: [BaseSettings]
+      confidence: 0.75
 guard:
   detector: ast-grep
   needs: [pydantic, __root__]
@@ -357,6 +362,25 @@ guard:
         pydantic.parse_raw_as: "`TypeAdapter(kind).validate_json`"
         pydantic.stricturl: "`Annotated[AnyUrl, UrlConstraints(...)]`"
         pydantic.validate_model: "`Model.model_validate`"
+    - message: "`BaseSettings` left pydantic in 2.0. Declare pydantic-settings and use `pydantic_settings.BaseSettings`."
+      needs: [["from pydantic import *", BaseSettings]]
+      match: {kind: identifier, regex: ^BaseSettings$, resolves: pydantic.BaseSettings, inside: {kind: argument_list}}
+    - message: "pydantic 2 rejects `$KEY=` in `.json()`. Use `.model_dump_json(indent=...)`, or `json.dumps` on `.model_dump(mode='json')`."
+      at: \.json\((?:[^()]*,)?\s*(?:indent|ensure_ascii|sort_keys|separators|encoder)\s*=
+      level: warning
+      match:
+        matches: keyword
+        where:
+          KEY: {regex: ^(indent|ensure_ascii|sort_keys|separators|encoder)$}
+          CALLEE: {resolves: '^<local>\.\w+\(\)\.json'}
+        in_file: {matches: model}
+        not: {in_file: {kind: function_definition, fields: {name: {regex: ^json$}}}}
+    - message: "pydantic 2 ignores `orm_mode`, so `from_orm` fails. Set `model_config = ConfigDict(from_attributes=True)` and call `model_validate`."
+      needs: [[orm_mode, .from_orm(]]
+      match:
+        pattern: $MODEL.from_orm($$$)
+        where: {MODEL: {definition: {matches: model, regex: '\borm_mode\s*='}}}
+        not: {in_file: {kind: identifier, regex: ^from_attributes$}}
 proof:
   toolchain: python
   requires: ["pydantic>=2"]

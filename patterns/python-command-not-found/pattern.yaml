@@ -26,6 +26,11 @@ match:
       literals: [python]
     - message: \bspawn(Sync)? python ENOENT
       literals: [python ENOENT]
+    # The interpreter is not named, so the script's suffix is the only evidence.
+    - kind: interpreter-not-found
+      message: '^\S+\.py: '
+      literals: [required file not found]
+      confidence: 0.75
 guard:
   detector: command
   rules:

@@ -82,6 +82,15 @@ match:
         |Task'\shas\sno\sattribute\s'(all_tasks|current_task)'
         |ConfigParser'\sobject\shas\sno\sattribute\s'readfp'
       literals: ["has no attribute"]
+    - kind: TypeError
+      message: >-
+        (?x) (\b((Lifo|Priority)?Queue|Lock|Event|Condition|(Bounded)?Semaphore)\.__init__
+        |^(sleep|gather|wait|wait_for|shield|as_completed))\(\)[\w\s]+'loop'
+        |As\sof\s3\.10,\sthe\s\*loop\*|JSONDecoder\.__init__\(\)[\w\s]+'encoding'
+      literals: ["'loop'", "*loop*", "'encoding'"]
+    - kind: ValueError
+      message: "^invalid mode: '[rbt]*U[rbt]*'"
+      literals: [invalid mode]
 guard:
   detector: ast-grep
   rules:
@@ -345,7 +354,8 @@ guard:
         - isAlive
         - [xml.etree, .getchildren]
         - [xml.etree, .getiterator]
-        - [import array, string(]
+        - [import array, .tostring(]
+        - [import array, .fromstring(]
         - [HTMLParser, ).unescape]
         - Task.all_tasks
         - Task.current_task
@@ -372,6 +382,34 @@ guard:
       needs: [.readfp]
       match: {pattern: $OBJECT.$METHOD, resolves: configparser.*ConfigParser().readfp}
       fix: {METHOD: read_file}
+    - message: "`loop=` was removed from `$CALLEE` in Python 3.10. Drop it: the running loop is used."
+      when: {package: python, at_least: "3.10"}
+      needs: [[asyncio, loop=]]
+      at: 'loop='
+      match:
+        kind: keyword_argument
+        fields: {name: {regex: ^loop$}}
+        inside:
+          inside:
+            fields: {function: {as: CALLEE}}
+            calls: ^asyncio\.((Lifo|Priority)?Queue|Lock|Event|Condition|(Bounded)?Semaphore|sleep|gather|wait|wait_for|shield|as_completed)
+    - message: "The file mode `U` was removed in Python 3.11. Drop it: text mode reads every kind of newline."
+      when: {package: python, at_least: "3.11"}
+      needs: [open(]
+      at: 'U[rbt]*["''](?=[,)])(?<![A-Z_]U["''])'
+      match:
+        kind: call
+        calls: [builtins.open, io.open]
+        arguments: {1|mode: {kind: string, regex: '^.[rbt]*U[rbt]*.$'}}
+    - message: "`encoding=` was removed from `$CALLEE` in Python 3.9. Drop it."
+      when: {package: python, at_least: "3.9"}
+      at: 'json\.loads?\((?=(?:[^()]|\([^()]*\))*?\bencoding=)'
+      match:
+        kind: call
+        calls: [json.load, json.loads]
+        fields: {function: {as: CALLEE}}
+        arguments: {encoding: {}}
+        not: {arguments: {cls: {}}}
 proof:
   toolchain: python
   requires: ["python>=3.10"]

@@ -19,18 +19,25 @@ match:
       literals: [sqlalchemy]
     - kind: AttributeError
       message: "'(Option)?Engine' object has no attribute 'execute'"
-      code: \.execute\(\s*[fr]?["']
+      unless: '\.execute\(\s*(\w+\.)*(text|select|insert|update|delete)\('
       literals: [Engine]
 guard:
   detector: ast-grep
   when: {package: sqlalchemy, at_least: "2.0"}
   utils:
     string:
-      resolves:
-        - '^(builtins\.str|textwrap\.dedent)\(\)(\.(format|join|strip|replace)\(\))*'
-        - '^(pathlib\..*\.read_text|builtins\.open\(\)\.read)\(\)'
+      any:
+        - resolves:
+            - '^(builtins\.str|textwrap\.dedent)\(\)(\.(format|join|strip|replace)\(\))*'
+            - '^(pathlib\..*\.read_text|builtins\.open\(\)\.read)\(\)'
+        - value: {kind: [for_statement, for_in_clause], fields: {left: {kind: identifier}, right: {matches: strings}}}
+    strings:
+      value:
+        any:
+          - {kind: [list, tuple], has: {nthChild: 1, kind: [string, concatenated_string]}}
+          - {kind: call, regex: '\.split\(.;.\)$'}
     statement:
-      some_value: {regex: '(?i)\b(select|insert|update|delete|create|drop|alter|pragma|truncate|set)\s'}
+      some_value: {regex: '(?i)\b(select|insert|update|delete|create|drop|alter|pragma|truncate|set|call|show|grant|refresh)\s|\b(vacuum|analyze|commit)\b'}
     execution:
       kind: call
       fields:

@@ -12,7 +12,7 @@ match:
     # A string supplies one binding for each letter. A written-out sequence is a plain miscount.
     - language: [python]
       message: 'Incorrect number of bindings supplied\. The current statement uses 1,'
-      unless: 'execute\(.*["'']\s*,\s*(?:\([^()]*,[^()]*\)|\[[^\[\]]*\])\s*\)|execute\(\s*(["''])[^"'']*\1\s*\)'
+      unless: 'there are 0 |execute\((?:\s*\w+|(?:.|(?<=\()\n)*["''])\s*,\s*(?:\([^()]*,[^()]*\)|\[[^\[\]]*\]),?\s*\)|execute\(\s*(["''])[^"'']*\1\s*\)'
       literals: [Incorrect number of bindings]
       confidence: 0.85
     - language: [python]
@@ -70,7 +70,9 @@ guard:
                 not: {any: [{matches: sequence}, {some_value: {kind: [tuple, list]}}]}
                 any:
                   - kind: parenthesized_expression
-                  - regex: '(?i)(id|name|email|key|slug|token|code|title|sku|url|path|status|date)\W*$'
+                  - regex: '(?i)(id|pk|name|email|key|slug|token|code|title|sku|url|path|status|date)\W*$'
+                  - regex: '^\w{3,}$'
+                    value: {kind: [identifier, parameters]}
         any: *bare
       level: warning
       message: *mend

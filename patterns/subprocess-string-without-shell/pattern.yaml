@@ -11,8 +11,18 @@ match:
       kind: FileNotFoundError
       message: "No such file or directory: b?['\"](?:[\\w.+-]+ +\\S|\\S+ +(?:-|\\S+\\.(?:py|sh|js)\\b)|(?:\\.|\\S*bin)/\\S+ +\\S)"
       text: 'subprocess|_execute_child|Popen|check_output|check_call'
-      unless: '\bcwd ?= ?(?:\w*Path\()?["'']([^"''\n]+)["''][\s\S]*directory: \S*["'']\1["'']'
+      unless: '\bcwd ?= ?(?:\w*Path\()?["'']([^"''\n]+)["''][\s\S]*directory: \S*["'']\1["'']|\(\[["''][^\s"'']+["''].*\bcwd ?='
       literals: [No such file]
+    # With no traceback, only an option or a program that everyone knows tells it from a file's name.
+    - language: [python]
+      kind: FileNotFoundError
+      message: >-
+        (?x) No\ssuch\sfile\sor\sdirectory[:'",\s]+b?['"]
+        (?:[\w./+-]+\s(?:[^'"]*\s)?--?[a-zA-Z]+[\s='"]
+        |(?:git|ls|echo|cat|grep|npm|npx|pip3?|python3?|docker|curl|tar|make|ffmpeg)\s(?![^'"]*\.(?:txt|md|csv|pdf)['"]))
+      unless: '\n\s*File "|\bopen\(|read_\w+\('
+      literals: [No such file]
+      confidence: 0.8
 guard:
   detector: ast-grep
   needs: [subprocess]
@@ -27,6 +37,8 @@ guard:
           - matches: spaced
           - {kind: concatenated_string, has: {nthChild: 1, matches: spaced}}
           - {kind: binary_operator, fields: {left: {matches: command-line}}}
+          - kind: [binary_operator, augmented_assignment]
+            fields: {right: {kind: string, regex: '^\w*["''] +(--?\w|["'']$)'}}
           - {kind: call, fields: {function: {regex: '\.format$', fields: {object: {matches: command-line}}}}}
           - {kind: call, regex: '^(. .|shlex)\.join\('}
     no-shell:
@@ -60,6 +72,24 @@ guard:
             arguments: {0: {matches: command-line, as: COMMAND}}
       message: >-
         `$COMMAND` is taken for the name of one program. Give each argument as an item of its own.
+    - match:
+        kind: call
+        fields: {function: {kind: identifier, as: HELPER}}
+        arguments: {0: {kind: string, matches: spaced, as: COMMAND}}
+        where:
+          HELPER:
+            definition:
+              kind: function_definition
+              fields: {parameters: {has: {nthChild: 1, as: PARAMETER}}}
+              has:
+                stopBy: end
+                matches: starts
+                arguments: {0: {kind: identifier, value: {as: PARAMETER}}}
+                not: {guarded: {}}
+      level: warning
+      message: >-
+        `$HELPER` runs `$COMMAND` with no shell, so it is taken for the name of one program. Pass a
+        list with one item for each argument.
 proof:
   toolchain: python
   requires: ["program:echo"]
