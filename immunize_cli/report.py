@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -37,12 +36,20 @@ def _what_happened(match: Handled, outcome: Outcome, project: Project) -> Iterat
     elif outcome.dry_run:
         yield f"Proof: {match.proof.status}. A dry run writes nothing."
     else:
-        paths = [os.path.relpath(path, project.root) for path in match.artifacts.values() if path]
         yield f"Adopted (proof: {match.proof.status}). Commit these:"
-        yield from (f"+ {path}" for path in (".immunize/", *paths))
+        yield from (f"+ {path}" for path in (".immunize/", *_emitted(match, project)))
 
 
 def _goes_unseen(match: Handled) -> bool:
     immunity = match.immunity
     guards_code = immunity and immunity.guard and not immunity.cure_outside_code
     return bool(guards_code and match.pattern.languages != ("shell",) and not match.findings)
+
+
+def _emitted(match: Handled, project: Project) -> list[str]:
+    """The immunity's own files, then those that all immunities share."""
+    from immunize_core._emit import record_path
+    from immunize_core._immunities import read_rows
+
+    records = (record_path(match.pattern.id), record_path(None))
+    return [row[2] for record in records for row in read_rows(project.root, record, 3)]

@@ -111,6 +111,11 @@ def test_a_rejected_promise_is_traced_to_the_function_that_returned_it(line, bla
     assert _crash.crashed(error, [cause], lambda path: line, first=False) == [cause] * blamed
 
 
+def test_the_report_names_shared_files_to_commit(broken, cli):
+    broken.write("AGENTS.md", "Ours.\n")
+    assert "+ AGENTS.md" in cli("capture", "--stdin-plain", stdin=crash(broken).stderr).stderr
+
+
 def test_a_site_that_the_guard_cannot_see_is_admitted(repo, cli):
     add_pattern(repo)
     repo.write("app.py", 'getattr({}, "has_key")\n')
