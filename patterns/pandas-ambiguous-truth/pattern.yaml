@@ -83,7 +83,15 @@ guard:
         - not: {handled: [ValueError, exactly]}
         - not: {guarded: {regex: '^(isinstance|ndim|size|isscalar|is_scalar)$'}}
       as: VALUE
-    called-a-frame: {kind: identifier, regex: '^(\w+_)?df$|^df_?\d?$|^dataframe$', value: {kind: [identifier, call]}}
+    # A name such as `use_df` may be a flag, so a longer name must also be read like a frame.
+    called-a-frame:
+      kind: identifier
+      regex: '^(\w+_)?df$|^df_?\d?$|^dataframe$'
+      value: {kind: [identifier, call]}
+      as: FRAME
+      any:
+        - regex: ^(df|dataframe)
+        - in_file: {kind: [attribute, subscript], has: {nthChild: 1, as: FRAME}}
     mask-of-box:
       value:
         any:

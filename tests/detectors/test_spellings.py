@@ -37,6 +37,7 @@ GUARDED = {
     ],
     "pandas-ambiguous-truth": [
         (FRAME + "if df.groupby('a')['b'].sum(){} > 1: pass", "", ".max()"),
+        (FRAME + "def f(left_df):\n  if left_df: {}.head()", "left_df", "df"),
     ],
     "pandas-removed-api": [
         ("def f(df):\n  {}df.append(row)", "return ", ""),
