@@ -13,24 +13,51 @@ guard:
   utils:
     container:  # Its owner decides what goes in.
       any:
-        - {kind: call_expression, fields: {function: {regex: '(?i)pool\w*(\[.*\])?\.Get$|\.(Load\w*|Swap|Pop|Remove|Interface|Clone|Elem)$|^any$'}}}
-        - {kind: call_expression, fields: {function: {regex: '\.Get$'}}, not: {arguments: {0: {}}}}
-        - {kind: selector_expression, fields: {field: {regex: ^Value$}}}
+        - {kind: call_expression, fields: {function: {regex: '(?i)pool\w*(\[.*\])?\.Get$|\.(Swap|Pop|Remove|Interface|Clone|Elem)$|^any$'}}}
+        - {kind: call_expression, fields: {function: {regex: '\.(Get|Load)$'}}, not: {arguments: {0: {}}}}
+        - {kind: call_expression, fields: {function: {regex: '\.Load\w*$'}}, not: {status: {regex: ^_$}}}
+        - {kind: selector_expression, fields: {field: {regex: ^Value$}}, not: {typed: ^any$}}
         - {kind: identifier, function: {any: [{fields: {name: {regex: ^Push$}}}, {inside: {follows: {regex: '\.Range$'}}}]}}
-        - {kind: selector_expression, fields: {field: {regex: '^[a-z]'}}, typed: ^io\.}
-    open:  # Anything may be in it.
+    given:  # The caller or the input decides what is in it.
       any:
-        - typed: '^(any|error|io\.\w+|net\.(Conn|Addr|Listener)|http\.\w+)$'
-        - {kind: identifier, regex: '^(err|\w+Err)$'}
-        - {kind: index_expression, fields: {index: {kind: interpreted_string_literal}}}
-        - {kind: call_expression, fields: {function: {regex: '^recover$|\.(Value|Get|MustGet|Locals|Unwrap)$'}}}
+        - kind: identifier
+          any:
+            - {declaration: {kind: [parameter_declaration, variadic_parameter_declaration]}, typed: '\bany$|interface\{\}$|^(error|interface|io\.|net\.(Conn|Addr|Listener)$|http\.)'}
+            - {declaration: {kind: parameter_declaration, function: {fields: {name: {regex: '^[A-Z]'}}}}}
+            - {declaration: {kind: range_clause, fields: {right: {any: [{matches: given}, {value: {regex: '^\[\](any|interface)'}}]}}}}
+            - {declaration: {kind: receive_statement}}
+            - {as: TARGET, earlier: {kind: call_expression, regex: 'Unmarshal|Decode|Scan|Bind', arguments: {"*": {fields: {operand: {as: TARGET}}}}}}
+            - some_value: {kind: [index_expression, call_expression, selector_expression, unary_expression, type_assertion_expression], matches: given}
+        - kind: index_expression
+          any:
+            - fields: {index: {kind: interpreted_string_literal}}
+            - fields: {index: {declaration: {kind: parameter_declaration}}, operand: {not: {typed: '^\['}}}
+            - fields: {operand: {matches: given}}
+        - {kind: type_assertion_expression, fields: {operand: {matches: given}}}
+        - kind: call_expression
+          any:
+            - fields: {function: {regex: '^recover$|\.(Value|Get|MustGet|Load|Locals|Unwrap)$'}}
+            - {status: {regex: ^(ok|found|exists)$}, arguments: {0: {}}}
+            - arguments: {0: {kind: interpreted_string_literal}}
+            - fields: {function: {definition: {fields: {result: {regex: '^\(?(any|interface\{\})'}}}}}
+              not: {arguments: {"*": {kind: [func_literal, call_expression]}}}
+        - {kind: selector_expression, fields: {field: {regex: '^[A-Z]'}}, typed: '\bany$|interface\{\}$'}
         - {kind: selector_expression, fields: {field: {regex: ^(Claims|Payload|Data|Body)$}}}
         - {kind: unary_expression, regex: ^<-}
-        - {kind: call_expression, any: [{status: {regex: ^(ok|found|exists)$}}, {arguments: {0: {kind: interpreted_string_literal}}}]}
-        - {kind: identifier, typed: ^interface, declaration: {kind: parameter_declaration}}
-        - {kind: identifier, declaration: {kind: parameter_declaration, function: {fields: {name: {regex: '^[A-Z]'}}}}}
-        - {kind: identifier, declaration: {kind: range_clause, fields: {right: {any: [{kind: identifier}, {matches: open}]}}}}
-        - {kind: identifier, some_value: {kind: [index_expression, call_expression, selector_expression, unary_expression], matches: open}}
+    foreign-error:  # A package knows which of its own errors its own functions return.
+      all:
+        - where: {VALUE: {any: [{typed: ^error$}, {regex: '^(err|\w+Err)$'}]}}
+        - any:
+            - where: {TYPE: {regex: '\.'}}
+            - where: {TYPE: {as: NAME}}
+              in_file: {kind: type_spec, fields: {name: {as: NAME}}}
+            - where: {TYPE: {has: {kind: type_identifier, as: NAME}}}
+              in_file: {kind: type_spec, fields: {name: {as: NAME}}}
+    wrong-literal:
+      any:
+        - where: {VALUE: {value: {kind: interpreted_string_literal}}, TYPE: {not: {regex: ^string$}}}
+        - where: {VALUE: {value: {kind: int_literal}}, TYPE: {not: {regex: ^int$}}}
+        - where: {VALUE: {value: {kind: float_literal}}, TYPE: {not: {regex: ^float64$}}}
     about-it:
       any: [{as: VALUE}, {kind: type_assertion_expression, fields: {type: {as: TYPE}}}]
       not: {inside: {kind: binary_expression, fields: {right: {kind: nil}}}}
@@ -49,10 +76,10 @@ guard:
             - earlier: {kind: type_assertion_expression, fields: {operand: {as: VALUE}, type: {as: TYPE}}, not: {status: {regex: ^_$}}}
       latent_if:  # Probably safe, until it crashes.
         any:
-          - where: {VALUE: {not: {matches: open}}}
-          - where: {VALUE: {kind: selector_expression}, TYPE: {regex: '^\*[a-z]\w*$'}}  # Only this package can have put it there.
+          - not: {any: [{where: {VALUE: {matches: given}}}, {matches: foreign-error}, {matches: wrong-literal}]}
+          - where: {TYPE: {regex: '^\*?[a-z]\w*$', not: {regex: '^(string|bool|error|byte|rune|u?int\d*|float\d+)$'}}}  # Only this package can have put it there.
+            any: [{where: {VALUE: {kind: selector_expression}}}, {where: {VALUE: {some_value: {regex: ^recover}}}}, {where: {VALUE: {declaration: {kind: parameter_declaration, regex: ' [A-Z]\w*$', function: {fields: {name: {regex: '^[A-Z]'}}}}}}}]
           - path: _test\.go$
           - where: {VALUE: {some_value: {matches: container}}}
-          - where: {VALUE: {value: {kind: [composite_literal, unary_expression, interpreted_string_literal, int_literal], not: {regex: '^<-|^\*'}}}}
       message: "This panics if `$VALUE` is not a `$TYPE`. Write `v, ok := $VALUE.($TYPE)` and handle `!ok`."
 proof: {toolchain: go}

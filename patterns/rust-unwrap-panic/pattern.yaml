@@ -26,50 +26,121 @@ guard:
         any:
           - test_code: true
           - path: (^|/)build\.rs$
-          - where: {VALUE: {any: [{matches: checked}, {value: {matches: certain}}, {typed: '^(?!Iter<|.*(Option|Result))\w'}]}}
+          - where: {VALUE: {any: [{matches: checked}, {value: {matches: certain}}, {typed: '^(?!Iter<|str$|.*(Option|Result))\w'}]}}
     certain:  # It cannot fail, or fails only once something else has panicked.
       any:
-        - named: [Some, Ok, lock, try_into, "*::try_from", "NonZero*", "*::NonZero*", write, writeln, write_str, write_fmt, write_char, wait, wait_timeout, into_inner, to_value, "*::to_value", "serde_json::to_*"]
+        - named: [Some, Ok, lock, "NonZero*", "*::NonZero*", write, writeln, write_str, write_fmt, write_char, wait, wait_timeout*, wait_while, into_inner, to_value, "*::to_value", "serde_json::to_*", "*::ser::to_*"]
         - {named: [read, join, flush], not: {arguments: {0: {}}}}
         - {named: duration_since, regex: UNIX_EPOCH}
         - {kind: call_expression, receiver: {kind: [string_literal, raw_string_literal, char_literal]}}
         - {named: ["*::new", "*::parse*", "*::from_*", "*::with_template"], not: {arguments: {"*": {not: {matches: constant}}}}, arguments: {0: {}}}
         - {named: "*_opt", not: {arguments: {"*": {not: {matches: constant}}}}}
         - {named: [next, last, next_back], receiver: {named: [split, rsplit, splitn, rsplitn]}}
+        - {named: try_into, receiver: {regex: '\[[^\]]*\.\.[^\]]*\]$'}}
+        - {named: [first, last, max, min], not: {chain: {named: [filter*, skip*, take*]}}, receiver: {taken_from: {regex: '^(vec!.|\[)\s*[\w"-]', kind: [array_expression, macro_invocation]}}}
+        - named: next
+          receiver: {kind: identifier, as: PARTS, value: {named: [split, rsplit, splitn, rsplitn]}}
+          not: {earlier: {kind: call_expression, receiver: {as: PARTS}}}
         - {named: [as_ref, as_mut, clone, take, cloned, copied], receiver: {value: {matches: certain}}}
     constant:
-      any: [{kind: [string_literal, raw_string_literal, integer_literal, float_literal]}, {regex: '^[A-Z_]+$'}]
+      any: [{kind: [string_literal, raw_string_literal, integer_literal, float_literal]}, {regex: '^(\w+::)*[A-Z][A-Z_0-9]*$|^env!'}]
     checked:  # A condition has asked about it, or about what it is taken from, or it was just filled.
+      as: OPENED
       chain:
         as: SOURCE
         not: {kind: self}
         any:
           - guarded: {as: SOURCE, not: {inside: {kind: field_expression, fields: {field: {regex: ^(unwrap|expect)$}}}}}
-          - earlier: {kind: call_expression, named: [push, push_back, push_front, insert, entry], receiver: {as: SOURCE}}
+          - earlier:
+              kind: call_expression
+              named: [push, push_back, push_front, insert, entry]
+              receiver: {as: SOURCE}
+              not:  # It filled another key.
+                arguments: {0: {regex: '^"'}}
+                where: {OPENED: {arguments: {0: {kind: string_literal, as: KEY}}}}
+                not: {arguments: {0: {chain: {as: KEY}}}}
           - earlier: {kind: assignment_expression, fields: {left: {as: SOURCE}, right: {named: Some}}}
     from-outside:  # The outcome is up to the input or the machine.
       any:
-        - named: [parse, "*::from_str*", "*::from_slice", "*::from_reader", "*::from_utf8", "*::parse*", "*env::var*", "*fs::*", "*File::*", "*::connect", "*::bind", "read_*", "*::read_to_string", output, json]
-        - {kind: call_expression, regex: '\bargs\b'}
-        - {kind: await_expression, has: {named: [send, json, text, "*::get", "*::connect", "*::bind", "fetch_*"]}}
-    looked-up:
+        - named: [parse, "*::from_str*", "*::from_slice", "*::from_reader", "*::from_value", "*::parse*", "*::decode", decode]
+          not: {any: [{receiver: {matches: constant}}, {arguments: {0: {matches: constant}}}]}
+        - named: ["*env::var*", "*env::current_*", "*env::args*", args, "*home_dir", "*fs::*", "*File::*", "*::open", open, "*::connect", "*::bind", "reqwest::*", "*stdin", accept, incoming, "read_*", "*::read_to_string", "*::read_dir", canonicalize, metadata, output, json, execute, "query_*", recv]
+        - named: "*::from_utf8"
+          any: [{arguments: {0: {matches: given}}}, {earlier: {kind: call_expression, named: [read*, recv*], arguments: {0: {}}}}]
+        - {named: [spawn, status], chain: {named: "*Command::new"}}
+        - {named: [write_all, send, text], receiver: {taken_from: {any: [{typed: 'File|Stream'}, {matches: from-outside}, {regex: '^(client|resp|response)$'}]}}}
+        - {kind: await_expression, has: {any: [{named: [send, text, "*::get", "fetch_*"]}, {matches: from-outside}]}}
+    in-a-program:
+      in_file: {kind: function_item, fields: {name: {regex: ^main$}}}
+    entry:  # Its callers are not in sight.
+      kind: function_item
+      fields: {name: {as: NAME}}
       any:
-        - named: [get, get_mut, find, position, first, last, max*, min*, "strip_*", "*split_once", partial_cmp, nth, to_digit, "checked_*", extension]
-        - {any: [{kind: identifier}, {definition: {}}], typed: '^(\w+::)*(Option|Result)\b'}
-        - {named: [as_ref, as_deref, clone, cloned, copied, map, and_then, ok], receiver: {any: [{matches: looked-up}, {matches: from-outside}]}}
+        - regex: '^pub\b|^fn (from|try_from|from_str)\('
+        - matches: in-a-program
+        - inside: {inside: {kind: impl_item, fields: {trait: {not: {regex: 'Index|Serializ|Deserializ|Access|Future|^Async'}}}}}
+        - inside: {kind: source_file}
+          not: {in_file: {kind: call_expression, fields: {function: {as: NAME}}}}
+    given:  # The caller or the input decides what it holds.
+      taken_from:
+        any:
+          - {kind: identifier, declaration: {kind: parameter, inside: {inside: {matches: entry}}}}
+          - {kind: [call_expression, await_expression], matches: from-outside}
+    own-field:
+      kind: field_expression
+      fields: {value: {kind: self}}
+      function: {matches: entry}
+    unexplained:
+      not: {inside: {kind: field_expression, fields: {field: {regex: ^expect$}}}}
+    lookup:
+      named: [get, get_mut, remove, find, rfind, find_map, position, first, last, next, next_back, peek, pop, "pop_*", front, back, max*, min*, reduce, "strip_*", "*split_once", "split_first", "split_last", nth, binary_search, partial_cmp, to_digit, "checked_*", extension, file_name, file_stem, parent, to_str, "^as_(str|bool|array|object|[iuf]64)", "downcast*", try_into]
+    fallible:
+      any:
+        - matches: from-outside
+        - {matches: lookup, receiver: {matches: given}}
+        - {named: [get, get_mut, remove], arguments: {0: {matches: given}}}
+        - {named: [find, position], receiver: {taken_from: {matches: own-field}}, arguments: {0: {has: {stopBy: end, kind: identifier, matches: given}}}}
+        - named: [pop, "pop_*", first, last, "max*", "min*"]
+          receiver: {taken_from: {matches: own-field}}
+          matches: unexplained
+        - {kind: [identifier, field_expression], matches: given}
+        - matches: own-field
+          typed: ^Option<
+          fields: {field: {as: FIELD}}
+          not:  # A slot that is built full, or emptied on purpose, follows the type's own states.
+            in_file:
+              any:
+                - {kind: field_initializer, fields: {field: {as: FIELD}, value: {named: Some}}}
+                - {kind: call_expression, named: take, receiver: {fields: {field: {as: FIELD}}}}
+        - {named: get, arguments: {0: {kind: string_literal}}}
+        - kind: call_expression
+          arguments: {"*": {matches: given}}
+          any: [{not: {receiver: {}}}, {receiver: {kind: identifier}}, {matches: unexplained}]
+        - {kind: call_expression, receiver: {kind: identifier, matches: given}, arguments: {0: {}}}
+        - {kind: call_expression, matches: in-a-program, any: [{matches: lookup}, {definition: {}}]}
+        - {kind: await_expression, has: {matches: fallible}}
+        - {named: [as_ref, as_mut, as_deref, take, clone, cloned, copied, map, map_err, and_then, ok, ok_or*], receiver: {value: {matches: fallible}}}
+    can-fail:
+      where: {VALUE: {any: [{value: {matches: fallible}}, {value: {regex: '^None$|^Err\('}}]}}
+      not: {earlier: {kind: try_expression, has: {arguments: {"*": {as: VALUE}}}}}
   rules:
     - at: '\.unwrap\s*\('
-      match: {named: unwrap, matches: opens, not: {in_file: {kind: function_item, fields: {name: {regex: ^unwrap$}}, not: {where: {VALUE: {value: {any: [{matches: from-outside}, {matches: looked-up}]}}}}}}}
-      message: "`unwrap` panics on `None` or `Err`. Pass the failure on with `?`, handle it with `match`, or give a default."
+      match:
+        named: unwrap
+        receiver: {as: VALUE}
+        all: [{matches: can-fail}, {matches: opens}]
+        not: {in_file: {kind: function_item, fields: {name: {regex: ^unwrap$}}}, where: {VALUE: {typed: ^$, value: {not: {any: [{matches: from-outside}, {matches: lookup}]}}}}}
+      message: "`unwrap` panics on `None` or `Err`, and the input decides which this is. Pass the failure on with `?`, handle it with `match`, or give a default."
     - at: '\.expect\s*\('
       match:
         named: expect
         arguments: {0: {regex: '^(r#*)?"|^&?format'}}
-        matches: opens
+        receiver: {as: VALUE}
+        all: [{matches: can-fail}, {matches: opens}]
         any:
           - where: {VALUE: {value: {matches: from-outside}}}
-          - where: {VALUE: {value: {matches: looked-up}}}
-            not: {arguments: {0: {regex: '(?i)always|never|checked|already|invariant|bug|just |guarantee|unreach|impossible|at least'}}}
+          - where: {VALUE: {any: [{typed: '^(\w+::)*(Option|Result)\b'}, {value: {kind: [call_expression, await_expression]}}]}}
+            not: {arguments: {0: {regex: '(?i)always|never|checked|already|invariant|bug|just |guarantee|unreach|impossible|at least|only |after |before '}}}
       message: "`expect` panics on `None` or `Err`, and this can fail on ordinary input. Pass the failure on with `?`, or handle it."
     - needs: ["::unwrap"]
       match: {kind: scoped_identifier, regex: '^(Option|Result)::unwrap$', test_code: false}

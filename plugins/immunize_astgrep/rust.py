@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from immunize_astgrep import rust_drops
+from immunize_astgrep import rust_drops, rust_sources
 from immunize_astgrep import rust_syntax as rust
 from immunize_astgrep.document import Document
 from immunize_astgrep.languages import parse_with
@@ -68,6 +68,7 @@ _PREDICATES: dict[str, Predicate] = {
     "named": _named,
     "receiver": some(lambda doc, node: [rust.method(node)[0]]),
     "chain": some(_chain),
+    "taken_from": some(rust_sources.sources),  # type: ignore[arg-type]
     "declaration": some(_declaration),  # type: ignore[arg-type]
     "definition": some(lambda doc, node: [doc.names.definition(node)]),  # type: ignore[attr-defined]
     "guarded": some(_guards),
@@ -91,6 +92,16 @@ class Rust(Document):
     @cached_property
     def names(self) -> Names:
         return Names(self)
+
+    @cached_property
+    def plain_calls(self) -> dict[str, list[SgNode]]:
+        """The calls that have no receiver, by their path."""
+        calls: dict[str, list[SgNode]] = {}
+        for call in self.of_kind("call_expression"):
+            receiver, name = rust.method(call)
+            if not receiver:
+                calls.setdefault(name, []).append(call)
+        return calls
 
     def values(self, node: SgNode) -> Sequence[SgNode]:
         bound = self.names.binding(node)

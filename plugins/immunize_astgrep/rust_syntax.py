@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 FUNCTIONS = ("function_item", "closure_expression")
 _LEAVES = r"\b(return|continue|break|panic|unreachable|bail|exit)\b|\?;"
-_TEST_PATH = r"(^|/)(tests|benches|examples|fuzz)/|(^|[/_])(tests?|testutils?)\.rs$"
+_TEST_PATH = r"(^|/)(tests?|benches|examples|fuzz)/|(^|[/_])(tests?|testutils?)\.rs$"
 _TEST_ATTRIBUTE = r"#!?\[(\w+::)*(\w*test\w*|bench|cfg\((all\(|any\()?test)\b"
 
 
