@@ -118,7 +118,7 @@ def hooks(rig):
 
     written = {"file_path": str(repo / "edited.py"), "content": ""}
     ours = hook("PostToolUse-write-create", "await", edit, tool_input=written)
-    costs = rig.compare(ours, semgrep(rig, repo, "edited.py"), runs=7)
+    costs = rig.compare(ours, semgrep(rig, repo, "edited.py"), runs=5)
     row("Edit hook, 500 lines, every pattern adopted", *costs, "semgrep", faster=15)
 
 
@@ -130,7 +130,7 @@ def django(rig):
     shutil.copytree(TOOLS / "django/django", repo / "django", ignore=only_python)
     repo.commit()
     ours = Job([rig.new, "check", "--frozen", "--format", "json"], repo, "findings", "", rig.forget)
-    costs = rig.compare(ours, semgrep(rig, repo, "django"), runs=3)
+    costs = rig.compare(ours, semgrep(rig, repo, "django"), runs=3, warm_up=False)
     row("`check` on Django, no cache", *costs, "semgrep", faster=8)
     row("The same, by the clock", *costs, "semgrep", faster=8, unit="wall")
 
