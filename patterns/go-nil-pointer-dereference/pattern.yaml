@@ -71,6 +71,16 @@ guard:
                   - known_false: {}
       report: USE
       message: "`$POINTER` may still be nil at `$USE`. Give it a value on every path, or test it for nil first."
+    - needs: ["= nil"]
+      at: [' = nil']
+      match: {kind: nil, used: {matches: first-unchecked, typed: '^\*', value: {kind: nil}}}
+      report: USE
+      message: "`$POINTER` is nil at `$USE`. Give it a value first."
+    - needs: [".(*"]
+      at: ['\.\(\*']
+      match: {kind: type_assertion_expression, status: {regex: ^_$}, used: {matches: first-unchecked}, not: {path: _test\.go$}}
+      report: USE
+      message: "`$POINTER` is nil when the assertion fails. Test its second result before `$USE`."
     - at: ['\w, \w+ :?= [\w.]+\(']
       match:
         kind: call_expression
@@ -123,6 +133,7 @@ guard:
           - zero: true
           - {never_set: true, fields: {field: {regex: '^[a-z]'}}}
           - declaration: {fields: {tag: {regex: 'json:.*omitempty'}}}
+          - {declaration: {fields: {tag: {regex: 'json:'}}}, inside: {kind: unary_expression, regex: '^\*'}}
         matches: first-unchecked
         not: {earlier: {kind: selector_expression, as: POINTER}}
       report: USE

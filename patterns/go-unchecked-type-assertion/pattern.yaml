@@ -4,7 +4,6 @@ version: 1
 description: A type assertion has no second result, so a value of another type panics.
 languages: [go]
 level: warning
-no_semgrep: The guard weighs the conditions on the way to the assertion, and where its operand comes from.
 match:
   rules:
     - {language: [go], kind: "panic|error|output", message: "interface conversion: .+ is ", literals: [interface conversion]}
@@ -46,13 +45,15 @@ guard:
         - {kind: unary_expression, regex: ^<-}
     foreign-error:  # A package knows which of its own errors its own functions return.
       all:
-        - where: {VALUE: {any: [{typed: ^error$}, {regex: '^(err|\w+Err)$'}]}}
+        - any: [{where: {VALUE: {any: [{typed: ^error$}, {regex: '^(err|\w+Err)$'}]}}}, {where: {VALUE: {kind: identifier}, TYPE: {regex: Error$}}}]
         - any:
             - where: {TYPE: {regex: '\.'}}
             - where: {TYPE: {as: NAME}}
               in_file: {kind: type_spec, fields: {name: {as: NAME}}}
             - where: {TYPE: {has: {kind: type_identifier, as: NAME}}}
               in_file: {kind: type_spec, fields: {name: {as: NAME}}}
+    plain-field:
+      where: {VALUE: {kind: selector_expression, typed: ^any$}, TYPE: {regex: '^(string|bool|u?int\d*|float\d+)$'}}
     wrong-literal:
       any:
         - where: {VALUE: {value: {kind: interpreted_string_literal}}, TYPE: {not: {regex: ^string$}}}
@@ -76,7 +77,7 @@ guard:
             - earlier: {kind: type_assertion_expression, fields: {operand: {as: VALUE}, type: {as: TYPE}}, not: {status: {regex: ^_$}}}
       latent_if:  # Probably safe, until it crashes.
         any:
-          - not: {any: [{where: {VALUE: {matches: given}}}, {matches: foreign-error}, {matches: wrong-literal}]}
+          - not: {any: [{where: {VALUE: {matches: given}}}, {matches: foreign-error}, {matches: wrong-literal}, {matches: plain-field}]}
           - where: {TYPE: {regex: '^\*?[a-z]\w*$', not: {regex: '^(string|bool|error|byte|rune|u?int\d*|float\d+)$'}}}  # Only this package can have put it there.
             any: [{where: {VALUE: {kind: selector_expression}}}, {where: {VALUE: {some_value: {regex: ^recover}}}}, {where: {VALUE: {declaration: {kind: parameter_declaration, regex: ' [A-Z]\w*$', function: {fields: {name: {regex: '^[A-Z]'}}}}}}}]
           - path: _test\.go$

@@ -4,7 +4,6 @@ version: 1
 description: A string is cut at a byte offset that may fall inside a character.
 languages: [rust]
 level: warning
-no_semgrep: The guard needs the type of what is sliced, and where each offset comes from.
 match:
   rules:
     - {language: [rust], kind: "panic|error|output", message: "is not a char(acter)? boundary|^assertion failed: .*is_char_boundary|do not lie on character boundary|should be a character boundary", unless: "^assertion `", literals: [boundary]}
@@ -16,6 +15,9 @@ guard:
         any:
           - {kind: integer_literal, not: {regex: '^0(usize)?$'}}
           - {kind: identifier, regex: '(?i)max|limit|width|^n$|count|chars|^(len|length|size|keep|visible)$', declaration: {kind: parameter}}
+          - kind: identifier  # The caller picks both the text and the offset.
+            declaration: {kind: parameter, inside: {has: {fields: {pattern: {as: TEXT}}}, inside: {regex: '^pub fn', inside: {kind: source_file}}}}
+          - {kind: identifier, taken_from: {named: step_by}}
           - {kind: field_expression, fields: {field: {regex: 'max|limit|width'}}}
           - kind: identifier
             declaration: {kind: for_expression, fields: {value: {regex: '\.chars\(\)\s*\.enumerate\(\)|^0\.\.=?\w+\.len\(\)$'}}}
@@ -53,6 +55,14 @@ guard:
         matches: unchecked
       report: CUT
       message: &advice "`$OFFSET` is a byte offset, and may fall inside a character of `$TEXT`. Count with `chars()` or `char_indices()`, or use `get`."
+    - at: '\[\.\.='  # The grammar reads `..=n` as an assignment to `..`.
+      match:
+        kind: assignment_expression
+        inside: {kind: index_expression, as: CUT, has: {nthChild: 1, matches: unknown-text}}
+        fields: {right: {as: OFFSET, matches: count}}
+        matches: unchecked
+      report: CUT
+      message: *advice
     - at: ['\.truncate\(', '\.split_(at|off)\(', '\.insert(_str)?\(', '\.remove\(']
       match:
         kind: call_expression

@@ -4,7 +4,6 @@ version: 1
 description: unwrap or expect is called on a value that can be None or Err.
 languages: [rust]
 level: warning
-no_semgrep: The guard weighs the conditions on the way to the call, the receiver's type and test attributes.
 match:
   rules:
     - {language: [rust], message: "^called `(Option|Result)::unwrap\\(\\)` on an? `(None|Err)` value", literals: ["unwrap()"], confidence: 0.85}
@@ -118,6 +117,7 @@ guard:
           any: [{not: {receiver: {}}}, {receiver: {kind: identifier}}, {matches: unexplained}]
         - {kind: call_expression, receiver: {kind: identifier, matches: given}, arguments: {0: {}}}
         - {kind: call_expression, matches: in-a-program, any: [{matches: lookup}, {definition: {}}]}
+        - {kind: call_expression, definition: {inside: {kind: source_file}}, function: {matches: entry}, matches: unexplained}
         - {kind: await_expression, has: {matches: fallible}}
         - {named: [as_ref, as_mut, as_deref, take, clone, cloned, copied, map, map_err, and_then, ok, ok_or*], receiver: {value: {matches: fallible}}}
     can-fail:

@@ -9,7 +9,7 @@ import pytest
 
 from immunize_core import Failure, Project, ProjectFacts, Source, load_pattern
 from tests.patterns.library import registry
-from tests.support import ROOT, tool
+from tests.support import ROOT, TOOLS, tool
 
 ORDINARY = Path(__file__).with_name("ordinary.txt").read_text("utf-8")
 CASES = re.findall(r"(?ms)^=== (\S+) (bad|good) (\S+)\n(.*?)(?=^===|\Z)", ORDINARY)
@@ -83,6 +83,7 @@ def test_a_rust_panic_is_pinned_to_a_latent_unwrap(repo):
 @pytest.mark.toolchain
 def test_a_go_panic_is_pinned_to_a_latent_assertion(repo, monkeypatch):
     monkeypatch.setenv("PATH", str(tool("conda/bin")), prepend=os.pathsep)
+    monkeypatch.setenv("GOCACHE", str(TOOLS / "go-cache"))
     repo.write("go.mod", "module shop\n\ngo 1.21\n")
     repo.write("main.go", GO)
 
