@@ -12,7 +12,7 @@ from immunize_learn._clues import Clue
 from immunize_learn._index import Definition, Index, bases
 from immunize_learn._mistake import SCRIPT_GLOBALS, Mistake, is_builtin, is_common
 from immunize_learn._modules import module_of, relative
-from immunize_learn._stale import key_holders
+from immunize_learn._stale import key_holders, takes_any_attribute, takes_any_key
 from immunize_learn._syntax import last_word, likeness, resembles, text_of, words
 from immunize_learn._uses import File, Use, is_dropped, replacement
 
@@ -106,6 +106,9 @@ class _Fix:
         elif self.clue.owner in ("DataFrame", "Series") and not self.old.is_call:
             return  # A column, which other data may have.
         elif owner := self._class(self.clue.owner or self._enum(), self.new.name):
+            is_data = "module" in owner and not self.old.is_call
+            if is_data and takes_any_attribute(owner["owner"], owner["module"], self.index):
+                return
             receivers = self._receivers(self.old.name, owner["owner"], sure="module" in owner)
             yield self._mistake("member", **owner, receivers=receivers)
 
@@ -184,7 +187,8 @@ class _Fix:
             return
         path = tuple(filter(None, within))
         mistake = self._mistake("key", module=found[0].module, owner=name, within=path)
-        if next(key_holders(mistake, self.index, self.new.name), None):
+        has_new = next(key_holders(mistake, self.index, self.new.name), None)
+        if has_new and not takes_any_key(mistake, self.index):
             yield mistake
 
     def _is_shared(self, name: str, found: Definition) -> bool:
@@ -253,4 +257,6 @@ class _Fix:
         parts = words(owner) if sure else []
         names = [seen, "_".join(parts), "" if self.python else "".join(parts)]
         kept = dict.fromkeys(n for n in names if n and not _VAGUE.fullmatch(n))
-        return (*kept, *["*"] * (rare and (self.python or self.old.is_call)))
+        # No list knows every library, and some library has nearly any single word.
+        is_unique = rare and (len(words(name)) > 1 or self.old.role == "keyword")
+        return (*kept, *["*"] * (is_unique and (self.python or self.old.is_call)))

@@ -16,6 +16,7 @@ _CALLEE: Test = {
         {"inside": {"kind": "new_expression", "field": "constructor"}},
     ]
 }
+_BROWSER: Test = {"regex": r"^(?:window\.)?(?:navigator|document)\??\."}
 _LITERALS = {"Array": ["array"], "String": ["string", "template_string"]}
 _MADE_HERE = ["array", "string", "template_string", "object", "new_expression"]
 
@@ -91,7 +92,7 @@ class ScriptRules(Rules):
     def _owner(self) -> Test:
         mistake, modules = self.mistake, self.spellings()
         other = r"^(?![.]|[@~#]/).*|.*\.[A-Z]\w*\(\)"
-        foreign: Test = {"any": [{"resolves": other}, {"value": {"kind": _MADE_HERE}}]}
+        foreign: Test = {"any": [{"resolves": other}, {"value": {"kind": _MADE_HERE}}, _BROWSER]}
         if not mistake.owner:
             return self.receiver({"resolves": modules} if modules else NEVER, foreign, foreign)
         if not mistake.module:

@@ -10,7 +10,7 @@ from immunize_astgrep import normalise, parse
 from immunize_core import ImmunizeError
 from immunize_learn._mistake import is_common
 from immunize_learn._rules import Test, exactly, quoted
-from immunize_learn._syntax import is_field, last_word, parent_kind
+from immunize_learn._syntax import above, is_field, last_word, parent_kind, text_of
 from immunize_learn._uses import File, Use, is_dropped, replacement
 
 if TYPE_CHECKING:
@@ -32,10 +32,14 @@ def as_program(code: str, suffix: str) -> str:
 def shapes(bad: str, good: str, suffix: str) -> Iterator[dict[str, Any]]:
     """Rules that may tell the examples apart, the most general first."""
     if _METAVARIABLE.search(bad):
+        if suffix == "go":  # On its own, a call such as `fmt.Println($X)` parses as a conversion.
+            yield from _go_call(bad)
         yield {"match": {"pattern": bad}}
         return
     path = f"example.{suffix}"
     old, new = _wrapped(bad, suffix), _wrapped(good, suffix)
+    if suffix == "py":
+        yield from _switched(parse(old, path), parse(new, path))
     if suffix not in _WRAPPERS:
         yield from _renamed(File(path, old), File(path, new), suffix == "py")
     roots = parse(old, path), parse(new, path)
@@ -53,6 +57,32 @@ def _wrapped(code: str, suffix: str) -> str:
         if not parse(text, f"example.{suffix}").find(kind="ERROR"):
             return text
     raise ImmunizeError(f"the example {code!r:.60} has a syntax error; give whole statements")
+
+
+def _go_call(bad: str) -> Iterator[dict[str, Any]]:
+    code = as_program(bad, "go")
+    call = parse(code, "example.go").find(kind="call_expression")
+    if call and code == _WRAPPERS["go"].format(call.text()):
+        context = _WRAPPERS["go"].format(bad)
+        yield {"match": {"pattern": {"context": context, "selector": "call_expression"}}}
+
+
+def _switched(old: SgNode, new: SgNode) -> Iterator[dict[str, Any]]:
+    """A switch such as `verify=False` that the fix turned or dropped: its other value is right."""
+    ours, theirs = (
+        {normalise(n): n for n in r.find_all(kind="keyword_argument")} for r in (old, new)
+    )
+    gone = [node for text, node in ours.items() if text not in theirs]
+    if len(gone) != 1 or text_of(gone[0], "value") not in ("True", "False"):
+        return
+    name, callee = text_of(gone[0], "name"), text_of(above(gone[0], ("call",)), "function")
+    added = {text_of(node, "name") for text, node in theirs.items() if text not in ours}
+    is_called = any(text_of(call, "function") == callee for call in new.find_all(kind="call"))
+    if is_called and added <= {name}:
+        function = {"regex": rf"(?:^|\.){re.escape(callee)}$"}
+        arguments = {name: exactly(text_of(gone[0], "value"))}
+        test = {"kind": "call", "fields": {"function": function}, "arguments": arguments}
+        yield {"match": test, "needs": [name]}
 
 
 def _renamed(old: File, new: File, python: bool) -> Iterator[dict[str, Any]]:
@@ -156,7 +186,8 @@ def _holes(node: SgNode, kept: set[str]) -> Iterator[SgNode]:
         is_argument = parent_kind(child) in _ARGUMENTS and child.kind() != "keyword_argument"
         is_variable = child.kind() == "identifier" and not _is_meaning(child)
         is_body = child.kind() == "block" and parent_kind(child) != "function_item"
-        if (is_argument or is_variable or is_body) and normalise(child) in kept:
+        is_value = parent_kind(child) == "variable_declarator" and is_field(child, "value")
+        if (is_argument or is_variable or is_body or is_value) and normalise(child) in kept:
             yield child
         else:
             yield from _holes(child, kept)

@@ -152,6 +152,22 @@ def key_holders(mistake: Mistake, index: Index, key: str) -> Iterator[str]:
             )
 
 
+def takes_any_key(mistake: Mistake, index: Index) -> bool:
+    """Whether some code fills the mapping with keys that only a run can tell."""
+    name = mistake.owner.rpartition(".")[2]
+    steps = "".join(rf"""(?:\[["']{key}["']\]|\.{key})""" for key in map(re.escape, mistake.within))
+    stored = r"""\[(?!["'][^"']*["']\])[^\n=]+\]\s*(?:\?\?|\|\|)?=(?!=)"""
+    merged = r"\.(?:setdefault|update)\(\s*(?:\*\*|\w+\s*[.,()])"
+    fills = re.compile(rf"\b{re.escape(name)}{steps}(?:{stored}|{merged})")
+    return any(fills.search(index.text(path)) for path in index.holding(name))
+
+
+def takes_any_attribute(owner: str, module: str, index: Index) -> bool:
+    """Whether the class gives its objects attributes that only a run can tell."""
+    fills = r"""setattr\(\s*self,\s*[^"'\s]|(?:self\.__dict__|vars\(self\))(?:\.update\(| \|?= )"""
+    return any(re.search(fills, cls.node.text()) for cls in index.lineage(owner, module))
+
+
 def _literal_keys(value: SgNode, within: tuple[str, ...]) -> list[str] | None:
     """None unless the mapping is written out in full."""
     if value.kind() in ("as_expression", "satisfies_expression"):
