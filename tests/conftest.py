@@ -1,6 +1,7 @@
 """Keeps every test away from the user's own settings, and holds CI to its no-skip rule."""
 
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -13,6 +14,10 @@ IN_CI = os.environ.get("IMMUNIZE_TEST_NO_SKIPS") == "1"
 
 @pytest.fixture(scope="session", autouse=True)
 def _isolated_session(tmp_path_factory):
+    for name in ("SIGINT", "SIGQUIT", "SIGHUP"):
+        # Started in the background or under nohup, we and our children would ignore these.
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_IGN:
+            signal.signal(getattr(signal, name), signal.SIG_DFL)
     home = tmp_path_factory.mktemp("user")
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
