@@ -51,4 +51,20 @@ guard:
         shared: true
         in_file: {matches: write, lock: write}
       message: "`$MAP` is written under a lock, but read here without it. Readers need the lock too."
+    - at: ['\w(?=\[)', 'range [\w.]+']
+      needs: ["go func"]
+      match:
+        kind: identifier
+        inside: {any: [{kind: index_expression, assigned: false}, {kind: range_clause}]}
+        as: MAP
+        all:
+          - {typed: '^map\[', lock: none, shared: true}
+          - inside:
+              kind: go_statement
+              stopBy: end
+              precedes:
+                stopBy: &waits {regex: 'Wait\(|<-|ock\(|^go '}
+                not: *waits
+                has: {stopBy: function, matches: write}
+      message: "This goroutine reads `$MAP` while its starter goes on writing to it. Hold one `sync.Mutex` around every access."
 proof: {toolchain: go, env: {GOMAXPROCS: "4"}}

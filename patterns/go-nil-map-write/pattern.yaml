@@ -18,7 +18,13 @@ guard:
       assigned: true
       fields: {operand: {as: MAP, typed: '^map\['}}
     empty:
-      any: [{kind: nil}, {zero: true}]
+      any: [{kind: nil}, {zero: true}, {regex: '^map\[.*\(nil\)$'}]
+    filtered:  # Only the loop's items decide whether this runs, and they do not decide whether the map is made.
+      not:
+        any:
+          - guarded: {kind: identifier, inside: {kind: for_statement, stopBy: function}, not: {any: [{declaration: {kind: range_clause}}, {inside: {kind: range_clause, stopBy: function}}]}}
+          - not: {inside: {kind: for_statement, stopBy: function, not: {inside: {kind: [if_statement, expression_case], stopBy: function}}}}
+          - earlier: {kind: identifier, as: MAP, assigned: true, inside: {kind: for_statement, stopBy: function}}
     untested:
       not: {guarded: {any: [{pattern: $MAP == nil}, {pattern: $MAP != nil}, {kind: argument_list, has: {as: MAP}}]}}
     unfilled-row:  # Nothing in the file puts an inner map into the outer one.
@@ -41,7 +47,13 @@ guard:
       match:
         all:
           - matches: write
-          - where: {MAP: {any: [{never_set: true}, {some_value: {matches: empty}, not: {inside: {kind: [if_statement, expression_case], stopBy: function}}}]}}
+          - where:
+              MAP:
+                any:
+                  - never_set: true
+                  - value: {matches: empty}
+                  - some_value: {matches: empty}
+                    any: [{not: {inside: {kind: [if_statement, expression_case], stopBy: function}}}, {matches: filtered}]
           - matches: untested
       message: "`$MAP` may never have been created, and writing to a nil map panics. Create it with `make` before the first write."
     - at: *writes
@@ -52,6 +64,18 @@ guard:
           - where: {MAP: {value: {matches: unfilled-row}}}
           - matches: untested
       message: "Nothing creates the inner map `$MAP`, so the write panics. Create it with `make` when it is nil."
+    - at: *writes  # The grammar reads `m[a.b][c.d]` as a generic type.
+      level: warning
+      match:
+        kind: type_instantiation_expression
+        assigned: true
+        has: {kind: generic_type, fields: {type: {as: OUTER}}}
+        earlier: {kind: short_var_declaration, regex: ':= (make\()?map\[\w+\]map\[[^{]*(\{\})?$', fields: {left: {has: {as: OUTER}}}}
+        not:
+          any:
+            - in_file: {kind: index_expression, assigned: true, typed: '^map\['}
+            - earlier: {kind: argument_list, has: {as: OUTER}}
+      message: "Nothing creates the inner maps of `$OUTER`, so the write panics. Create each with `make` when it is nil."
     - at: ['\.Set\(', '\.Add\(']
       needs: [http.Header, url.Values]
       match:
@@ -63,4 +87,8 @@ guard:
               operand: {as: MAP, typed: '^map\[string\]\[\]string$', value: {matches: empty}, declaration: {regex: 'http\.Header|url\.Values'}}
         not: {guarded: {as: MAP}}
       message: "`$MAP` is a nil map here, so the call panics. Create it first, with `make` or a literal."
+    - at: 'maps\.Copy\('
+      level: warning
+      match: {kind: call_expression, calls: "*maps.Copy", arguments: {0: {as: MAP, value: {matches: empty}}}, not: {guarded: {as: MAP}}}
+      message: "`$MAP` is nil here, so copying an entry into it panics. Create it first, with `make` or `maps.Clone`."
 proof: {toolchain: go}

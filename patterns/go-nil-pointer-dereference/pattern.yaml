@@ -31,7 +31,9 @@ guard:
       not: {earlier: {kind: selector_expression, fields: {operand: {as: POINTER}}, not: {guarded: {as: POINTER}}}}
     nil-on-error:
       any:
-        - calls: [net/http.Get, net/http.Post*, net/http.Head, os.Stat, os.Lstat, os/user.*, net.Dial*, net.Listen]
+        - calls: [net/http.Get, net/http.Post*, net/http.Head, os.Stat, os.Lstat, os/user.*, net.Dial*, net.Listen, net.Resolve*]
+        - {calls: encoding/pem.Decode, status: {regex: ^_$}, function: {fields: {parameters: {regex: '\w'}}}}
+        - calls: [crypto/x509.ParseCertificate, net/mail.ParseAddress, compress/gzip.NewReader, archive/zip.OpenReader]
         - {calls: [net/url.Parse, net/url.ParseRequestURI, regexp.Compile], not: {arguments: {0: {regex: '^["`][^+]*$'}}}}
         - {calls: net/http.NewRequest*, not: {arguments: {-2: {value: {regex: '^["`][^+]*$'}}}}}
         - fields: {function: {regex: '(?i)client\.(Do|Get|Post|Head)$|db\.(Query|Prepare|Begin)(Context|Tx)?$'}}
@@ -103,7 +105,9 @@ guard:
           function:
             definition:
               fields: {result: {kind: pointer_type}}
-              regex: '\n\treturn nil\n\}$'
+              any:
+                - regex: '\n\treturn nil\n\}$'
+                - {regex: '\treturn nil\n', fields: {name: {regex: '^([fF]ind|[lL]ookup|[sS]earch|Get)|By[A-Z]'}}}
         used: {matches: first-unchecked}
       report: USE
       message: "`$POINTER` is nil when nothing is found. Test it before `$USE`."
@@ -128,14 +132,75 @@ guard:
       needs: [struct]
       match:
         kind: selector_expression
-        typed: '^\*'
+        typed: '^(\*|interface)'
         any:
           - zero: true
-          - {never_set: true, fields: {field: {regex: '^[a-z]'}}}
+          - never_set: true
+            fields: {field: {regex: '^[a-z]'}}
+            declaration: {inside: {kind: type_spec, stopBy: end, fields: {name: {as: OWNER}}}}
+            in_file:  # With no constructor in sight, it may be still to come.
+              kind: [type_identifier, identifier]
+              as: OWNER
+              inside: {kind: [composite_literal, var_spec, argument_list]}
           - declaration: {fields: {tag: {regex: 'json:.*omitempty'}}}
           - {declaration: {fields: {tag: {regex: 'json:'}}}, inside: {kind: unary_expression, regex: '^\*'}}
         matches: first-unchecked
         not: {earlier: {kind: selector_expression, as: POINTER}}
       report: USE
       message: "Nothing makes sure that `$POINTER` is set. Set it where the struct is built, or test it for nil before `$USE`."
+    - at: ['\w, \w+ :?= [\w.]+\(']
+      needs: ["return nil, nil"]
+      match:
+        kind: call_expression
+        fields:
+          function:
+            definition:
+              fields: {result: {regex: '^\(\*[\w.]+, error\)$'}}
+              regex: '\treturn nil, nil\b'
+        used: {matches: first-unchecked}
+      report: USE
+      message: "The call can return nil with no error. Test `$POINTER` before `$USE`."
+    - at: ['\w, err :?= [\w.]+\(']
+      match:
+        kind: call_expression
+        as: CALL
+        matches: nil-on-error
+        not: {fields: {function: {definition: {}}}}
+        used:
+          matches: unchecked
+          known_true: {regex: ^err != nil$}
+          inside: {kind: if_statement, stopBy: function, regex: '^if err != nil \{', follows: {has: {has: {as: CALL}}}}
+      report: USE
+      message: "`$POINTER` is nil when the call fails, so `$USE` panics in this branch. Report the error alone."
+    - at: ['\w(?= == nil \{)']
+      match:
+        kind: if_statement
+        fields: {condition: {fields: {left: {kind: identifier, as: POINTER}, right: {kind: nil}}, regex: '^\w+ == nil$'}}
+        not: {any: [{fields: {initializer: {}}}, {path: _test\.go$}]}
+        any:
+          - fields: {consequence: {regex: '^\{\s*(s?log\w*|fmt)\.(Print|Fprint|Warn|Error|Info)[^\n]*\s*\}$'}}
+            not: {fields: {alternative: {}}}
+            precedes: {has: {stopBy: function, kind: identifier, matches: unchecked}}
+          - where: {POINTER: {declaration: {kind: parameter_declaration}, value: {kind: identifier, inside: {kind: parameter_declaration}}}}
+            follows: {stopBy: end, kind: [short_var_declaration, expression_statement], has: {stopBy: function, kind: identifier, matches: unchecked}}
+      report: USE
+      message: "`$POINTER` is tested for nil, but `$USE` runs even then. Test first, and leave."
+    - at: ['\nvar [a-z]\w*(?= \*)', '\nvar \((\n\t[^\n]*)*?\n\t[a-z]\w*(?= +\*)']
+      match:
+        kind: identifier
+        as: POINTER
+        never_set: true
+        in_file: {kind: identifier, as: POINTER, never_set: true, matches: first-unchecked}
+      report: USE
+      message: "Nothing sets the package's `$POINTER`; a `:=` declares a new one. Assign it with `=` before `$USE`."
+    - at: ['make\(\[\]\*']
+      match:
+        kind: call_expression
+        arguments: {1: {not: {regex: ^0$}}}
+        used:
+          as: SLICE
+          inside: {kind: index_expression, field: operand, as: POINTER, matches: through}
+          not: {earlier: {kind: identifier, as: SLICE, inside: {any: [{kind: index_expression, not: {inside: {kind: selector_expression}}}, {kind: [argument_list, slice_expression], not: {follows: {regex: ^len$}}}]}}}
+      report: USE
+      message: "`make` fills `$SLICE` with nil pointers. Give `$POINTER` a value before `$USE`."
 proof: {toolchain: go}

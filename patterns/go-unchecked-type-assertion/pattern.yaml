@@ -35,7 +35,7 @@ guard:
         - {kind: type_assertion_expression, fields: {operand: {matches: given}}}
         - kind: call_expression
           any:
-            - fields: {function: {regex: '^recover$|\.(Value|Get|MustGet|Load|Locals|Unwrap)$'}}
+            - fields: {function: {regex: '^recover$|\.(Value|Get|MustGet|Load|Locals|Unwrap|RemoteAddr|ParsePK\w+Key)$'}}
             - {status: {regex: ^(ok|found|exists)$}, arguments: {0: {}}}
             - arguments: {0: {kind: interpreted_string_literal}}
             - fields: {function: {definition: {fields: {result: {regex: '^\(?(any|interface\{\})'}}}}}
@@ -60,7 +60,7 @@ guard:
         - where: {VALUE: {value: {kind: int_literal}}, TYPE: {not: {regex: ^int$}}}
         - where: {VALUE: {value: {kind: float_literal}}, TYPE: {not: {regex: ^float64$}}}
     about-it:
-      any: [{as: VALUE}, {kind: type_assertion_expression, fields: {type: {as: TYPE}}}]
+      any: [{as: VALUE}, {kind: type_assertion_expression, fields: {type: {as: TYPE}, operand: {not: {kind: index_expression}}}}]
       not: {inside: {kind: binary_expression, fields: {right: {kind: nil}}}}
   rules:
     - at: '\.\((?!type\))'
@@ -72,7 +72,7 @@ guard:
             - status: {}
             - inside: {kind: parenthesized_expression, status: {}}
             - guarded: {matches: about-it, not: {inside: {kind: type_switch_statement}}}
-            - inside: {kind: type_case, fields: {type: {as: TYPE}}, stopBy: end}
+            - inside: {kind: type_case, fields: {type: {as: TYPE}}, stopBy: end, not: {regex: '^case (string|bool|u?int\d*|float\d+),'}}
             - {guarded: {as: VALUE, inside: {kind: type_switch_statement}}, not: {inside: {kind: type_switch_statement, stopBy: function}}}
             - earlier: {kind: type_assertion_expression, fields: {operand: {as: VALUE}, type: {as: TYPE}}, not: {status: {regex: ^_$}}}
       latent_if:  # Probably safe, until it crashes.

@@ -10,7 +10,7 @@ match:
     - {language: [rust], message: "^(RefCell )?already (mutably )?borrowed|`Err` value: Borrow(Mut)?Error", literals: [already borrowed, already mutably borrowed, BorrowError, BorrowMutError]}
 guard:
   detector: ast-grep
-  needs: [borrow_mut]
+  needs: [borrow_mut, [RefCell, .borrow()]]
   utils:
     held:
       named: [borrow, borrow_mut]
@@ -48,4 +48,39 @@ guard:
             where: {CELL: {regex: ^self\b}, CALL: {alive: {all: [{matches: held}, {matches: either-writes}]}}}
       crash_at: SECOND
       message: "This method borrows `$CELL`, which `$FIRST` still holds. End that borrow before the call."
+    - at: ['\.take\(\)', '\.replace(_with)?\(', '\.swap\(']
+      match:
+        kind: call_expression
+        named: [take, replace, replace_with, swap]
+        receiver: {as: CELL, typed: '^(Rc<)?(\w+::)*RefCell<'}
+        alive: {matches: held}
+      crash_at: FIRST
+      message: "`$CELL` is still borrowed by `$FIRST`, and this call borrows it mutably. End that borrow first."
+    - needs: [borrow_mut]
+      level: warning
+      match:
+        kind: call_expression
+        receiver: {kind: [identifier, field_expression], as: OWNER}
+        definition:
+          has: {stopBy: function, kind: call_expression, matches: conflicts, receiver: {regex: '^self\.\w+$', fields: {field: {as: FIELD}}}}
+        alive:
+          named: [borrow, borrow_mut]
+          as: FIRST
+          receiver: {fields: {value: {same_place: OWNER}, field: {as: FIELD}}}
+          matches: either-writes
+      crash_at: SECOND
+      message: "This method borrows `$FIELD`, which `$FIRST` still holds. End that borrow before the call."
+    - needs: [[borrow_mut, RefCell]]
+      level: warning
+      match:
+        kind: call_expression
+        not: {receiver: {}}
+        any:
+          - {definition: {fields: {parameters: {has: {nthChild: 1, fields: {pattern: {as: INNER}}, regex: RefCell}}}}, arguments: {0: {as: CELL}}}
+          - {definition: {fields: {parameters: {has: {nthChild: 2, fields: {pattern: {as: INNER}}, regex: RefCell}}}}, arguments: {1: {as: CELL}}}
+        definition:
+          has: {stopBy: function, kind: call_expression, named: [borrow, borrow_mut], receiver: {as: INNER, declaration: {kind: parameter}}, as: SECOND}
+        alive: {all: [{matches: held}, {matches: either-writes}]}
+      crash_at: SECOND
+      message: "This function borrows `$CELL`, which `$FIRST` still holds. End that borrow before the call, or pass the borrowed value."
 proof: {toolchain: rust}

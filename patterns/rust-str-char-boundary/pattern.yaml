@@ -21,11 +21,19 @@ guard:
           - {kind: field_expression, fields: {field: {regex: 'max|limit|width'}}}
           - kind: identifier
             declaration: {kind: for_expression, fields: {value: {regex: '\.chars\(\)\s*\.enumerate\(\)|^0\.\.=?\w+\.len\(\)$'}}}
+          - kind: field_expression  # It moves by one for each character.
+            fields: {field: {regex: 'cursor|caret'}}
+            as: CURSOR
+            in_file: {kind: compound_assignment_expr, fields: {left: {as: CURSOR}, right: {regex: ^1$}}}
+          - {kind: if_expression, has: {stopBy: end, kind: block, has: {nthChild: 1, not: {regex: '^[12]$'}, matches: count}}}
           - {named: [min, "*::min", saturating_sub, clamp], any: [{arguments: {"*": {matches: count}}}, {receiver: {matches: count}}]}
           - {kind: [call_expression, try_expression], regex: '\.chars\(\)\s*\.(count|position)\('}
           - kind: binary_expression
             any:
               - {fields: {left: {value: {named: len, receiver: {as: TEXT}}}, right: {matches: count}}}
+              - fields: {left: {kind: identifier, taken_from: {named: char_indices}}, right: {regex: ^1$}}
+                not: {inside: {kind: function_item, stopBy: end, regex: '''(\\.|[ -~])'''}}
+              - {regex: ' \+ ', fields: {right: {kind: identifier, regex: '(?i)width|max|limit|size', matches: count}}}
               - {fields: {left: {matches: count, not: {kind: integer_literal}}}}
     unknown-text:
       as: TEXT
@@ -38,13 +46,13 @@ guard:
       not:
         any:
           - value: {kind: string_literal, regex: '^[ -~]*$'}
-          - some_value: {regex: '(?i)hash|sha\d*\b|digest|uuid|commit|\boid|\{:\w*x\}|hex::|base64|rfc3339'}
-          - regex: '(?i)hash|sha\d*\b|digest|uuid|commit'
+          - some_value: {regex: '(?i)hash|sha\d*\b|digest|uuid|commit(?!.(message|msg|title|subject|summary|body))|\boid|\{:\w*x\}|hex::|base64|rfc3339'}
+          - regex: '(?i)hash|sha\d*\b|digest|uuid|commit(?!.(message|msg|title|subject|summary|body))'
           - test_code: true
     unchecked:
       not:
         any:
-          - guarded: {any: [{named: [starts_with, ends_with, "strip_*", as_bytes, bytes, is_match, chars]}, {named: get, receiver: {as: TEXT}}], not: {inside: {inside: {named: count}}}}
+          - guarded: {any: [{named: [starts_with, ends_with, "strip_*", as_bytes, bytes, is_match, chars]}, {named: get, receiver: {as: TEXT}}], not: {any: [{inside: {inside: {named: count}}}, {inside: {inside: {inside: {inside: {named: [is_none, is_some], receiver: {named: next}}}}}}]}}
           - function: {regex: 'char_boundary|is_ascii|as_bytes\(\)'}
   rules:
     - at: '\.\.'

@@ -49,7 +49,14 @@ guard:
         as: SOURCE
         not: {kind: self}
         any:
-          - guarded: {as: SOURCE, not: {inside: {kind: field_expression, fields: {field: {regex: ^(unwrap|expect)$}}}}}
+          - guarded:
+              as: SOURCE
+              not:
+                inside:
+                  kind: field_expression
+                  any:
+                    - fields: {field: {regex: ^(unwrap|expect)$}}
+                    - {fields: {field: {regex: ^(is_empty|len)$}}, where: {OPENED: {named: parse}}}  # A length says nothing of the content.
           - earlier:
               kind: call_expression
               named: [push, push_back, push_front, insert, entry]
@@ -99,7 +106,7 @@ guard:
         - {matches: lookup, receiver: {matches: given}}
         - {named: [get, get_mut, remove], arguments: {0: {matches: given}}}
         - {named: [find, position], receiver: {taken_from: {matches: own-field}}, arguments: {0: {has: {stopBy: end, kind: identifier, matches: given}}}}
-        - named: [pop, "pop_*", first, last, "max*", "min*"]
+        - named: [pop, "pop_*", first, last, "max*", "min*", upgrade]
           receiver: {taken_from: {matches: own-field}}
           matches: unexplained
         - {kind: [identifier, field_expression], matches: given}
@@ -140,8 +147,21 @@ guard:
         any:
           - where: {VALUE: {value: {matches: from-outside}}}
           - where: {VALUE: {any: [{typed: '^(\w+::)*(Option|Result)\b'}, {value: {kind: [call_expression, await_expression]}}]}}
-            not: {arguments: {0: {regex: '(?i)always|never|checked|already|invariant|bug|just |guarantee|unreach|impossible|at least|only |after |before '}}}
+            not: {arguments: {0: {regex: '(?i)always|never|checked|already|invariant|bug|just |guarantee|unreach|impossible|only |after |before '}}}
       message: "`expect` panics on `None` or `Err`, and this can fail on ordinary input. Pass the failure on with `?`, or handle it."
+    - at: ['\.unwrap\s*\(', '\.expect\s*\(']
+      needs: [is_none, is_err]
+      match:
+        kind: call_expression
+        named: [unwrap, expect]
+        receiver: {kind: [identifier, field_expression], as: VALUE}
+        inside:
+          kind: block
+          stopBy: {kind: block}
+          follows: {named: [is_none, is_err], receiver: {as: VALUE}}
+          not: {has: {stopBy: end, kind: assignment_expression}}
+        test_code: false
+      message: "`$VALUE` is known to be `None` or `Err` in this branch, so this panics. Turn the test round."
     - needs: ["::unwrap"]
       match: {kind: scoped_identifier, regex: '^(Option|Result)::unwrap$', test_code: false}
       message: "`unwrap` panics on `None` or `Err`. Collect into a `Result` and use `?`, or filter the failures out."

@@ -29,13 +29,29 @@ def held_lock(doc: Go, node: SgNode) -> str:
         if child and step.kind() == "call_expression":
             if re.search(r"(?i)\.Do$|lock", go.field_text(step, "function")):
                 return "write"  # sync.Once, or a helper that runs a closure under a lock.
-        elif not child and step.kind() == "send_statement":
+        elif not child and step.kind() == "send_statement" and not _admits_many(doc, step):
             return "write"  # A channel may serve as a lock.
         elif step.kind() == "expression_statement" and not child:
             found = re.search(r"(?:\.|^)(R?)(Unl|unl|L|l)ock\w*\(", step.text())
-            if found:
+            if found and not _is_private_lock(doc, step):
                 return "none" if len(found[2]) > 1 else "read" if found[1] else "write"
     return "none"
+
+
+def _admits_many(doc: Go, send: SgNode) -> bool:
+    declared = doc.variables.declaration(parts(send)[0])
+    made = declared.value if declared else None
+    return made is not None and bool(re.match(r"make\(chan .*, (?!1\))", made.text()))
+
+
+def _is_private_lock(doc: Go, statement: SgNode) -> bool:
+    """A mutex that each goroutine declares, or gets a copy of, keeps nobody out."""
+    function, name = doc.function(statement), statement.find(kind="identifier")
+    declared = doc.variables.declaration(name) if name else None
+    if not function or not declared or doc.function(declared.target) != function:
+        return False
+    is_value = doc.types.of(declared.target) in ("sync.Mutex", "sync.RWMutex")
+    return is_value and doc.threads.is_entry(function)
 
 
 class Threads:
@@ -60,6 +76,8 @@ class Threads:
         for call in self._calls[function]:
             given = _argument(function, declared.target, call) if own else node
             if given and self._starts(call) and self._overlaps(call, given, node):
+                return True
+            if given and self._starts(call) and self._runs_behind_callers(call, node):
                 return True
             unlocked = not self._starts(call) and held_lock(self._doc, call) == "none"
             if given and unlocked and self.is_shared(given, depth + 1, call):
@@ -98,6 +116,28 @@ class Threads:
         field = go.field_text(used, "field")
         return any(self._races(call, mention, field) for mention in later)
 
+    def _runs_behind_callers(self, call: SgNode, used: SgNode) -> bool:
+        """Whether it is left running while an exported function uses the same field or global."""
+        doc, starter = self._doc, self._doc.function(call)
+        home = self._lasting_home(used)
+        if not home or not starter or re.search(_WAITS, doc.text[end(call) : end(starter)]):
+            return False
+        indexed = (parts(each)[0] for each in doc.of_kind("index_expression"))
+        others = {doc.function(each) for each in indexed if self._lasting_home(each) == home}
+        return any(map(self._is_open, filter(None, others - {starter, doc.function(used)})))
+
+    def _lasting_home(self, node: SgNode) -> SgNode | None:
+        if node.kind() == "selector_expression":
+            return self._doc.types.field(node)
+        declared = self._doc.variables.declaration(node)
+        return declared.target if declared and self._doc.variables.is_global(declared) else None
+
+    def _is_open(self, function: SgNode) -> bool:
+        """Whether other packages may call it at any time, and it waits for nothing."""
+        exported = re.match(r"(?!New|Init|Must)[A-Z]", go.field_text(function, "name"))
+        waits = re.search(_WAITS, function.text())
+        return bool(exported) and not waits and not self._calls[function]
+
     def _races(self, call: SgNode, mention: SgNode, field: str) -> bool:
         doc = self._doc
         outward = [mention, *doc.ancestors(mention)]
@@ -109,7 +149,9 @@ class Threads:
         elif not started and outward[1].kind() in ("argument_list", "expression_list"):
             return False
         between = doc.text[end(call) : start(started[-1] if started else mention)]
-        return not re.search(_WAITS, between) and "<-" not in call.text().partition("[")[0]
+        opening = call.text().partition("[")[0]
+        takes_turns = "<-" in opening and not (started and "for " in opening)
+        return not re.search(_WAITS, between) and not takes_turns
 
 
 def _is_starter(call: SgNode) -> bool:

@@ -45,8 +45,7 @@ def is_never_set(doc: Go, node: SgNode) -> bool:
     if not declared or not doc.variables.is_global(declared) or declared.statement.field("value"):
         return False
     name = node.text()
-    private = not name[0].isupper() or "package main" in doc.text
-    return private and not _in_package(doc, name, _setting(rf"\b{name}") + rf"|linkname {name}\b")
+    return not _in_package(doc, name, _setting(rf"\b{name}") + rf"|linkname {name}\b")
 
 
 def _setting(name: str) -> str:
@@ -64,6 +63,8 @@ def _in_package(doc: Go, name: str, regex: str) -> bool:
 
 def _is_left_out(doc: Go, selector: SgNode) -> bool:
     holder, name = parts(selector)[0], go.field_text(selector, "field")
+    if holder.kind() == "selector_expression":
+        return _is_untouched_struct(doc, holder, name)
     declared = doc.variables.declaration(holder) if holder.kind() == "identifier" else None
     if not declared or doc.variables.is_global(declared) or not doc.types.field(selector):
         return False
@@ -73,6 +74,14 @@ def _is_left_out(doc: Go, selector: SgNode) -> bool:
     horizon = end(doc.root) if loops else start(selector)
     mentions = [m for m in doc.mentions(declared) if start(m) < horizon]
     return all(_cannot_set(doc, mention, name) for mention in mentions)
+
+
+def _is_untouched_struct(doc: Go, holder: SgNode, name: str) -> bool:
+    """A struct that its owner's literal leaves out, and whose field `name` nothing can set."""
+    spelled = re.escape(holder.text())
+    touched = re.search(_setting(rf"{spelled}\.{name}") + rf"|{spelled}\.\w+\(", doc.text)
+    is_struct = doc.types.underlying(doc.types.of(holder)).startswith("struct")
+    return is_struct and not touched and _is_left_out(doc, holder)
 
 
 def _omits(value: SgNode, name: str) -> bool:

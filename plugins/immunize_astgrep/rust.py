@@ -109,8 +109,11 @@ class Rust(Document):
 
     def is_reassigned(self, bound: Binding) -> bool:
         function = self.function(bound.name)
+        return function is not None and self.assignments(bound, function.text()) > 0
+
+    def assignments(self, bound: Binding, code: str) -> int:
         changed = rf"(?<![\w.*])(?<!let )(?<!mut ){re.escape(bound.name.text())} *[-+*/]?=[^=>]"
-        return function is not None and bool(re.search(changed, function.text()))
+        return len(re.findall(changed, code))
 
     def expects_failure(self, node: SgNode) -> bool:
         if "should_panic" not in self.text and "catch_unwind" not in self.text:

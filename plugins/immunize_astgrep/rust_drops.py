@@ -19,7 +19,10 @@ _ENDS_TEMPORARIES = (
     *("closure_expression", "let_chain"),
 )
 _ONLY_BORROWS = ("field_expression", "unary_expression", "reference_expression", "index_expression")
-_RUNS_AT_ONCE = r"for_each|retain|any|all|find|position|fold|sort\w*|\w+_else|or_insert_with"
+_RUNS_AT_ONCE = (
+    r"for_each|retain|any|all|find|position|fold|sort\w*|\w+_else|or_insert_with"
+    r"|(\w+_)?map|filter|inspect|and_then"  # An adapter is nearly always consumed on the spot.
+)
 
 
 def alive_at(doc: Rust, node: SgNode) -> Iterator[SgNode]:
@@ -42,8 +45,9 @@ def place(doc: Rust, node: SgNode, depth: int = 0) -> str:
     if receiver and name == "clone" and doc.names.type_of(receiver).startswith("Rc<"):
         return place(doc, receiver, depth)
     if bound := doc.names.binding(node):
-        if doc.is_reassigned(bound):
-            return ""
+        if doc.is_reassigned(bound):  # Each assignment starts a new place.
+            turn = doc.assignments(bound, doc.text[start(bound.name) : start(node)])
+            return f"{node.text()}@{start(bound.name)}#{turn}"
         alias = place(doc, bound.value, depth + 1) if bound.value and depth < 10 else ""
         return alias or f"{node.text()}@{start(bound.name)}"
     return "self" if node.kind() == "self" else ""

@@ -18,7 +18,7 @@ _GIVES_TEXT = (
     r"to_string|to_(lower|upper)case|trim(_start|_end)?(_matches)?|to_string_lossy|format"
     r"|String::(new|from\w*|with_capacity)"
 )
-_MAY_GIVE_TEXT = r"(\w+::)*(read_to_string|env::var|to_str)|as_str"
+_MAY_GIVE_TEXT = r"(\w+::)*(read_to_string|env::var|to_str)|as_str|text|String::from_utf8"
 _KEEPS_TYPE = ("clone", "to_owned", "as_ref", "as_mut", "into_owned", "replace", "repeat")
 _OPENS = ("unwrap", "expect", "unwrap_or", "unwrap_or_default", "unwrap_or_else")
 _SPLITS = r"lines|split_whitespace|split_terminator|(env::|std::env::)args"
@@ -123,6 +123,8 @@ class Names:
         if kind == "index_expression":
             whole = self.type_of(inner[0])
             return whole if inner[-1].kind() == "range_expression" else _item(whole)
+        if kind == "await_expression":
+            return self.type_of(inner[0])
         if kind == "try_expression":
             return _item(self.type_of(inner[0]))
         if kind == "struct_expression":
@@ -162,6 +164,8 @@ class Names:
         own = self.type_of(receiver) if receiver else ""
         if re.fullmatch(_GIVES_TEXT, name) or (name == "as_str" and own == "String"):
             return "str"
+        if name == "join" and re.fullmatch(r'\("\W*n?"\)', rust.field_text(call, "arguments")):
+            return "" if "Path" in own else "str"
         if re.fullmatch(_MAY_GIVE_TEXT, name):
             return "Option<str>"
         if re.fullmatch(_SPLITS, name) or ("split" in name and own in ("str", "String")):
