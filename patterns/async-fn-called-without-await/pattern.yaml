@@ -59,8 +59,12 @@ guard:
     stored:
       inside: {kind: assignment, field: right, fields: {left: {kind: identifier}}}
       function: {}
+    dropped-on-purpose:
+      inside:
+        kind: expression_statement
+        precedes: {kind: comment, regex: 'ignore\[[^\]]*(unused-(coroutine|awaitable)|UnusedCoroutine)'}
     never-awaited:
-      not: {used: {matches: awaited}}
+      not: {any: [{used: {matches: awaited}}, {matches: dropped-on-purpose}]}
       any:
         - inside: {kind: expression_statement}
         - used: {matches: read-as-result}
