@@ -19,7 +19,9 @@ guard:
     starts-loop:
       kind: call
       any:
-        - fields: {function: {regex: '\.(run_until_complete|run_forever)$'}}
+        # Workers and socket clients have a `run_forever` too.
+        - fields: {function: {regex: '(?i)(\.run_until_complete|loop(\(\))?\.run_forever)$'}}
+          not: {inside: {kind: await}}
         - fields: {function: {regex: 'run$|^\w+$'}}
           calls: [asyncio.run, asyncio.Runner().run, anyio.run, uvloop.run]
       not:
