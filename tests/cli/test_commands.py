@@ -9,13 +9,14 @@ from tests.docs.generate import walk
 
 
 def test_every_command_has_help_with_examples(cli):
-    pages = {words: cli(*words, "-h").stdout for words, _ in walk()}
+    pages = {words: cli(*words, "--help").stdout for words, _ in walk()}
     assert len(pages) > 20
     assert [words for words, page in pages.items() if "Examples:" not in page] == []
 
 
 def test_version_and_usage(repo):
     assert repo.immunize("--version").stdout == f"immunize {__version__}\n"
+    assert "Examples:" in repo.immunize("author-pattern", "-h").stdout
     assert [repo.immunize(*words).returncode for words in ((), ("capture", "--nope"))] == [2, 2]
 
 
