@@ -9,6 +9,8 @@ demo: $(READY)  ## Watch a failure become a guard
 	@$(BIN)/immunize demo
 
 test: $(READY)  ## The tests; those that need `make tools` skip without it
+	@# The tests start hundreds of processes, which may not be allowed to cache bytecode.
+	@$(BIN)/python -m compileall -q immunize_core immunize_cli plugins
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 8 --dist worksteal $(ARGS)
 
 lint: $(READY)
