@@ -8,14 +8,11 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from immunize_cli.common import explain, open_project, say, warn
+from immunize_cli.common import HOOK_SOURCE, SOURCES, explain, open_project, say, warn
 from immunize_core._errors import ImmunizeError
 
 if TYPE_CHECKING:
     from immunize_core import Failure
-
-HOOK_SOURCE = "claude-code-hook"
-SOURCES = ("manual", "shell-wrapper", HOOK_SOURCE)
 
 
 def main(arguments: list[str]) -> int | None:

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from immunize_core import Project
     from immunize_core._workspace import Workspace
 
+HOOK_SOURCE = "claude-code-hook"
+SOURCES = ("manual", "shell-wrapper", HOOK_SOURCE)
+
 
 def open_project(path: str | os.PathLike[str] = ".") -> Project:
     from immunize_core import Project

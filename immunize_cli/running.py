@@ -12,8 +12,6 @@ from immunize_cli.common import explain, open_project, safe_line, say
 from immunize_core._runner import CommandResult, run_command
 from immunize_core._runner_output import write_all
 
-SOURCES = ("manual", "shell-wrapper", "claude-code-hook")
-
 
 class Options(NamedTuple):
     timeout: int | None = None

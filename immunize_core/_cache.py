@@ -7,22 +7,22 @@ import os
 import sys
 import zlib
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 from immunize_core import __version__
 
 _FORMAT = 1
 
 
-def cache_folder() -> str:
+def user_folder(kind: Literal["cache", "data"]) -> str:
     if sys.platform == "linux":  # What platformdirs answers, without its import on every hook.
-        base = os.environ.get("XDG_CACHE_HOME", "").strip()
-        return os.path.join(
-            base if os.path.isabs(base) else os.path.expanduser("~/.cache"), "immunize"
-        )
+        usual = "~/.cache" if kind == "cache" else "~/.local/share"
+        base = os.environ.get(f"XDG_{kind.upper()}_HOME", "").strip()
+        return os.path.join(base if os.path.isabs(base) else os.path.expanduser(usual), "immunize")
     import platformdirs
 
-    return platformdirs.user_cache_dir("immunize", appauthor=False)
+    find = platformdirs.user_cache_dir if kind == "cache" else platformdirs.user_data_dir
+    return find("immunize", appauthor=False)
 
 
 def short_name(text: str) -> str:
@@ -75,7 +75,7 @@ def write_cache(name: str, stamp: object, value: object) -> None:
 
 
 def _path(name: str) -> str:
-    return os.path.join(cache_folder(), f"{name}.json")
+    return os.path.join(user_folder("cache"), f"{name}.json")
 
 
 def _head(stamp: object, body: bytes) -> bytes:

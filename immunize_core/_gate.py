@@ -14,7 +14,14 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from immunize_core._cache import cached, file_stamp, read_cache, short_name, write_cache
+from immunize_core._cache import (
+    cached,
+    file_stamp,
+    read_cache,
+    short_name,
+    user_folder,
+    write_cache,
+)
 from immunize_core._events import Event, Wake
 from immunize_core._gate_turn import Turn, sweep
 from immunize_core._registry import Registry
@@ -94,7 +101,7 @@ class Gate:
 
     def _exists(self, name: str) -> bool:
         if name.startswith("{data}/"):
-            name = _data_folder() + name.removeprefix("{data}")
+            name = user_folder("data") + name.removeprefix("{data}")
         path = os.path.join(self.root, name)
         with suppress(OSError), os.scandir(path) as entries:
             return any(entries)
@@ -153,15 +160,6 @@ def _is_program(word: str, event: Event) -> bool:
     folders = [""] if "/" in word else os.environ.get("PATH", "").split(os.pathsep)
     paths = (os.path.join(event.cwd, folder, word) for folder in folders)
     return any(os.path.isfile(path) and os.access(path, os.X_OK) for path in paths)
-
-
-def _data_folder() -> str:
-    if sys.platform == "linux":  # What platformdirs answers, without its import at every prompt.
-        base = os.environ.get("XDG_DATA_HOME", "").strip()
-        return f"{base if os.path.isabs(base) else os.path.expanduser('~/.local/share')}/immunize"
-    import platformdirs
-
-    return platformdirs.user_data_dir("immunize", appauthor=False)
 
 
 def _any_in(needles: tuple[str, ...] | list[str], text: str) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import click
 
 from immunize_cli import capturing
+from immunize_cli.common import SOURCES
 
 
 @click.command(
@@ -14,7 +15,7 @@ Examples:
   pytest 2>&1 | immunize capture --stdin-plain
   immunize capture --dry-run < failure.json""",
 )
-@click.option("--source", metavar="LABEL", help=f"One of: {', '.join(capturing.SOURCES)}.")
+@click.option("--source", metavar="LABEL", help=f"One of: {', '.join(SOURCES)}.")
 @click.option("--stdin-plain", is_flag=True, help="Read plain error text, not capture JSON.")
 @click.option("--dry-run", is_flag=True, help="Match and prove, but write nothing.")
 def command(source: str | None, stdin_plain: bool, dry_run: bool) -> None:

@@ -4,7 +4,8 @@ import sys
 
 import click
 
-from immunize_cli.running import SOURCES, Options, run
+from immunize_cli.common import SOURCES
+from immunize_cli.running import Options, run
 
 
 @click.command(

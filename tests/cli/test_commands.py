@@ -89,10 +89,12 @@ def test_the_shell_completes_ids(guarded):
 def test_our_folders_are_those_of_platformdirs(monkeypatch):
     import platformdirs
 
-    from immunize_core._cache import cache_folder
+    from immunize_core._cache import user_folder
 
     for _ in ("set", "unset"):
-        assert cache_folder() == platformdirs.user_cache_dir("immunize", appauthor=False)
+        assert user_folder("cache") == platformdirs.user_cache_dir("immunize", appauthor=False)
+        assert user_folder("data") == platformdirs.user_data_dir("immunize", appauthor=False)
+        monkeypatch.delenv("XDG_DATA_HOME", raising=False)
         monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
 
 

@@ -59,7 +59,7 @@ def test_a_database_left_in_a_subfolder_does_not_hide_the_project(repo):
 
 def test_without_a_home_no_cache_lands_in_the_project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(_cache, "cache_folder", lambda: "~/.cache/immunize")
+    monkeypatch.setattr(_cache, "user_folder", lambda kind: "~/.cache/immunize")
     assert _cache.cached("name", 1, lambda: "value") == "value"
     assert os.listdir(tmp_path) == []
 
